@@ -1,0 +1,168 @@
+package corpus
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
+)
+
+// A pin says which release of a package makes a corpus. Its language chooses the registry.
+type pin struct {
+	Corpus
+	pkg string
+	// keep selects, by path inside the package, the files that its repository would hold.
+	keep func(path string) bool
+	// add holds configuration that the package does not ship.
+	add map[string]string
+}
+
+// zod's tests import "zod/v4", which reaches src only under this export condition.
+const zodConfig = `{
+  "compilerOptions": {
+    "target": "es2020",
+    "module": "nodenext",
+    "moduleResolution": "nodenext",
+    "customConditions": ["@zod/source"],
+    "strict": true,
+    "skipLibCheck": true,
+    "noEmit": true
+  },
+  "include": ["src"]
+}
+`
+
+var pins = []pin{
+	{Corpus: Corpus{Name: "superset", Version: "6.0.0", Language: Python}, pkg: "apache-superset",
+		keep: without("superset/static/", "apache_superset.egg-info/")},
+	{Corpus: Corpus{Name: "django", Version: "5.2.7", Language: Python}, pkg: "django",
+		keep: without("Django.egg-info/")},
+	{Corpus: Corpus{Name: "requests", Version: "2.32.5", Language: Python}, pkg: "requests",
+		keep: without("src/requests.egg-info/")},
+	{Corpus: Corpus{Name: "rxjs", Version: "7.8.2", Language: TypeScript}, pkg: "rxjs",
+		keep: only("src/", "tsconfig.json", "package.json", "README.md", "CHANGELOG.md", "LICENSE")},
+	{Corpus: Corpus{Name: "zod", Version: "4.1.12", Language: TypeScript}, pkg: "zod",
+		keep: only("src/", "package.json", "README.md", "LICENSE"),
+		add:  map[string]string{"tsconfig.json": zodConfig}},
+	{Corpus: Corpus{Name: "gotools", Version: "0.54.0", Language: Go}, pkg: "golang.org/x/tools"},
+}
+
+func only(prefixes ...string) func(string) bool {
+	return func(path string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+	}
+}
+
+func without(prefixes ...string) func(string) bool {
+	return func(path string) bool { return !only(prefixes...)(path) }
+}
+
+// Names lists the pinned corpora.
+func Names() []string {
+	names := make([]string, len(pins))
+	for i, p := range pins {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// Fetch returns a pinned corpus, downloading it on first use. The corpus is a
+// git repository with one commit.
+func Fetch(ctx context.Context, name string) (Corpus, error) {
+	i := slices.Index(Names(), name)
+	if i < 0 {
+		return Corpus{}, fmt.Errorf("no corpus is named %q; choose from %s", name, strings.Join(Names(), ", "))
+	}
+	p := pins[i]
+	dir, err := toolcache.Dir("corpora", p.Name+"-"+p.Version)
+	if err != nil {
+		return Corpus{}, err
+	}
+	if err := toolcache.Fill(ctx, dir, func() error { return p.fill(ctx, dir) }); err != nil {
+		return Corpus{}, fmt.Errorf("fetching %s: %w", name, err)
+	}
+	p.Root, err = filepath.EvalSymlinks(dir)
+	return p.Corpus, err
+}
+
+func (p pin) fill(ctx context.Context, dir string) error {
+	downloads, err := os.MkdirTemp("", "lspbench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(downloads) }()
+
+	switch p.Language {
+	case Go:
+		err = p.copyModule(ctx, downloads, dir)
+	case Python:
+		err = p.unpack(ctx, downloads, dir, toolcache.Python(), "-m", "pip", "download", "--quiet", "--no-deps",
+			"--ignore-requires-python", "--no-binary", p.pkg, p.pkg+"=="+p.Version)
+	case TypeScript:
+		err = p.unpack(ctx, downloads, dir, "npm", "pack", "--silent", "--ignore-scripts", p.pkg+"@"+p.Version)
+	}
+	if err != nil {
+		return err
+	}
+	for name, content := range p.add {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return commitAll(ctx, dir, p.pkg+" "+p.Version)
+}
+
+// unpack runs a command that leaves one archive in downloads, and extracts it.
+func (p pin) unpack(ctx context.Context, downloads, dir string, argv ...string) error {
+	if _, err := toolcache.Run(ctx, downloads, nil, argv...); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(downloads)
+	if err != nil {
+		return err
+	}
+	if len(entries) != 1 {
+		return fmt.Errorf("%s left %d files, expected one archive", argv[0], len(entries))
+	}
+	return extract(filepath.Join(downloads, entries[0].Name()), dir, p.keep)
+}
+
+func (p pin) copyModule(ctx context.Context, downloads, dir string) error {
+	out, err := toolcache.Run(ctx, downloads, nil, "go", "mod", "download", "-json", p.pkg+"@v"+p.Version)
+	if err != nil {
+		return fmt.Errorf("%w %s", err, out)
+	}
+	var module struct{ Dir string }
+	if err := json.Unmarshal(out, &module); err != nil {
+		return err
+	}
+	if err := copyTree(module.Dir, dir, false); err != nil {
+		return err
+	}
+	// With its dependencies in the module cache, the corpus type-checks offline.
+	_, err = toolcache.Run(ctx, dir, []string{"GOWORK=off"}, "go", "mod", "download")
+	return err
+}
+
+// commitAll ignores the user's git configuration, whose hooks, signing and
+// line-ending rules would make the corpus differ between machines.
+func commitAll(ctx context.Context, dir, message string) error {
+	env := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+	git := []string{"git", "-c", "user.name=lspbench", "-c", "user.email=lspbench@example.invalid", "-c", "gc.auto=0"}
+	for _, args := range [][]string{
+		{"init", "--quiet", "--initial-branch=main"},
+		{"add", "--all"},
+		{"commit", "--quiet", "--message", message},
+		{"repack", "-a", "-d", "--quiet"}, // one pack is quicker to copy than thousands of objects
+	} {
+		if _, err := toolcache.Run(ctx, dir, env, slices.Concat(git, args)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
