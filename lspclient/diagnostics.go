@@ -1,0 +1,140 @@
+package lspclient
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/lspbridge/lspbridge/lspclient/profile"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+// Diagnostic is a problem in a file.
+type Diagnostic struct {
+	Offset int
+	// Severity is "error", "warning", "information" or "hint".
+	Severity string
+	Message  string
+}
+
+// Diagnostics opens doc and returns the problems in exactly that version. An
+// empty result means that the server checked it and found none.
+func (c *Client) Diagnostics(ctx context.Context, doc Document) ([]Diagnostic, error) {
+	style := c.launch.Profile.Diagnostics
+	if style == profile.PullIfOffered && c.offers["diagnosticProvider"] == nil {
+		return c.awaitDiagnostics(ctx, doc)
+	}
+	if err := c.Open(doc); err != nil {
+		return nil, err
+	}
+	if style == profile.TSServerCommand {
+		return c.tsserverDiagnostics(ctx, doc)
+	}
+	var report struct {
+		Items []protocol.Diagnostic `json:"items"`
+	}
+	err := c.request(ctx, protocol.MethodTextDocumentDiagnostic, object{"textDocument": identifier(doc.Path)}, &report)
+	return c.toDiagnostics(doc, report.Items), err
+}
+
+func (c *Client) toDiagnostics(doc Document, items []protocol.Diagnostic) []Diagnostic {
+	severities := [...]string{"error", "error", "warning", "information", "hint"}
+	found := make([]Diagnostic, len(items))
+	for i, item := range items {
+		found[i] = Diagnostic{
+			Offset:   doc.Content.PositionOffset(toRange(item.Range).Start, c.dialect),
+			Severity: severities[min(int(item.Severity), len(severities)-1)],
+		}
+		switch message := item.Message.(type) {
+		case protocol.String:
+			found[i].Message = string(message)
+		case *protocol.MarkupContent:
+			found[i].Message = message.Value
+		}
+	}
+	return found
+}
+
+// tsserverDiagnostics goes past typescript-language-server, whose pushes carry
+// no version and so cannot be matched to content.
+func (c *Client) tsserverDiagnostics(ctx context.Context, doc Document) ([]Diagnostic, error) {
+	var found []Diagnostic
+	for _, command := range []string{"syntacticDiagnosticsSync", "semanticDiagnosticsSync"} {
+		var reply struct {
+			Success bool `json:"success"`
+			Body    []struct {
+				Start struct {
+					Line   int `json:"line"`
+					Offset int `json:"offset"`
+				} `json:"start"`
+				Text     string `json:"text"`
+				Category string `json:"category"`
+			} `json:"body"`
+		}
+		params := object{"command": "typescript.tsserverRequest", "arguments": []any{command, object{"file": uri.File(doc.Path)}}}
+		if err := c.request(ctx, protocol.MethodWorkspaceExecuteCommand, params, &reply); err != nil {
+			return nil, err
+		}
+		if !reply.Success {
+			return nil, fmt.Errorf("tsserver did not check %s", doc.Path)
+		}
+		for _, d := range reply.Body {
+			if d.Category != "error" && d.Category != "warning" {
+				d.Category = "hint"
+			}
+			at := text.Position{Line: d.Start.Line - 1, Character: d.Start.Offset - 1}
+			found = append(found, Diagnostic{doc.Content.PositionOffset(at, c.dialect), d.Category, d.Text})
+		}
+	}
+	return found, nil
+}
+
+// pushedDiagnostics hands published diagnostics to the one request that awaits them.
+type pushedDiagnostics struct {
+	turn sync.Mutex
+
+	mu      sync.Mutex
+	path    string
+	version int32
+	waiter  chan []protocol.Diagnostic
+}
+
+func (p *pushedDiagnostics) deliver(params *protocol.PublishDiagnosticsParams) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if version, ok := params.Version.Get(); ok && p.waiter != nil && version >= p.version && params.URI.FsPath() == p.path {
+		p.waiter <- params.Diagnostics
+		p.waiter = nil
+	}
+}
+
+// awaitDiagnostics reopens doc and waits for a push that names the new version.
+func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnostic, error) {
+	p := &c.pushed
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	waiter := make(chan []protocol.Diagnostic, 1)
+	c.documents.mu.Lock()
+	_ = c.closeLocked(doc.Path) // opening reports a server that is down
+	p.mu.Lock()
+	p.path, p.version, p.waiter = doc.Path, c.documents.clock+1, waiter
+	p.mu.Unlock()
+	err := c.openLocked(doc)
+	c.documents.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	bound, cancel := context.WithTimeout(ctx, 2*c.watchdog.stall)
+	defer cancel()
+	select {
+	case items := <-waiter:
+		return c.toDiagnostics(doc, items), nil
+	case <-c.life.Done():
+		return nil, c.Err()
+	case <-bound.Done():
+		return nil, fmt.Errorf("%s published no versioned diagnostics in time", c.launch.Profile.Name)
+	}
+}

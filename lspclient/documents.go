@@ -1,0 +1,192 @@
+package lspclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/lspbridge/lspbridge/lspclient/profile"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+// Document is one version of a file.
+type Document struct {
+	// Path is absolute.
+	Path    string
+	Content *text.Content
+}
+
+// ChangeKind is what happened to a file.
+type ChangeKind int
+
+// The kinds of change. Servers miss a new file that is reported as modified.
+const (
+	Created ChangeKind = iota + 1
+	Modified
+	Deleted
+)
+
+// Change is a write that has finished on disk.
+type Change struct {
+	Path string
+	Kind ChangeKind
+	// SameTime reports a modification that kept the file's modification time.
+	SameTime bool
+}
+
+type documents struct {
+	mu    sync.Mutex
+	open  map[string]*openDocument
+	clock int32 // orders uses, and numbers versions
+}
+
+type openDocument struct {
+	content       *text.Content
+	version, used int32
+	// pinned documents stay open, because the server's copy from disk is stale.
+	pinned bool
+}
+
+// Open makes doc the server's version of its file, until the file is reported
+// as changed or the document is closed by [Client.Trim].
+func (c *Client) Open(doc Document) error {
+	c.documents.mu.Lock()
+	defer c.documents.mu.Unlock()
+	return c.openLocked(doc)
+}
+
+func (c *Client) openLocked(doc Document) error {
+	d := &c.documents
+	d.clock++
+	if known := d.open[doc.Path]; known != nil {
+		known.used = d.clock
+		if known.content == doc.Content || bytes.Equal(known.content.Bytes(), doc.Content.Bytes()) {
+			known.content = doc.Content
+			return nil
+		}
+		known.content, known.version = doc.Content, d.clock
+		return c.notify(protocol.MethodTextDocumentDidChange, object{
+			"textDocument":   object{"uri": uri.File(doc.Path), "version": d.clock},
+			"contentChanges": []object{{"text": doc.Content.Wire(c.dialect)}},
+		})
+	}
+	if d.open == nil {
+		d.open = map[string]*openDocument{}
+	}
+	d.open[doc.Path] = &openDocument{content: doc.Content, version: d.clock, used: d.clock}
+	return c.notify(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{
+		TextDocument: protocol.TextDocumentItem{
+			URI:        uri.File(doc.Path),
+			LanguageID: protocol.LanguageKind(c.languageID(doc.Path)),
+			Version:    d.clock,
+			Text:       doc.Content.Wire(c.dialect),
+		},
+	})
+}
+
+func (c *Client) languageID(path string) string {
+	return c.launch.Profile.LanguageID(filepath.ToSlash(path))
+}
+
+func (c *Client) closeLocked(path string) error {
+	if c.documents.open[path] == nil {
+		return nil
+	}
+	delete(c.documents.open, path)
+	return c.notify(protocol.MethodTextDocumentDidClose, &protocol.DidCloseTextDocumentParams{TextDocument: identifier(path)})
+}
+
+// Trim closes the least recently used documents beyond limit. Closing one while
+// a request is pending can shrink that request's answer.
+func (c *Client) Trim(limit int) {
+	d := &c.documents
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.open) <= limit {
+		return
+	}
+	paths := slices.SortedFunc(maps.Keys(d.open), func(a, b string) int { return cmp.Compare(d.open[a].used, d.open[b].used) })
+	for _, path := range paths[:len(paths)-limit] {
+		if !d.open[path].pinned {
+			_ = c.closeLocked(path) // a server that is down has nothing open
+		}
+	}
+}
+
+// OpenCount returns the number of open documents.
+func (c *Client) OpenCount() int {
+	c.documents.mu.Lock()
+	defer c.documents.mu.Unlock()
+	return len(c.documents.open)
+}
+
+// FilesChanged brings the server up to date with the disk. Every request made
+// after it returns sees the changes.
+func (c *Client) FilesChanged(ctx context.Context, changes []Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	if err := c.announce(changes); err != nil {
+		return err
+	}
+	if c.launch.Profile.OnCreate != profile.NudgeByDefinition {
+		return nil
+	}
+	nudged := map[string]bool{}
+	for _, change := range changes {
+		if dir := filepath.Dir(change.Path); change.Kind == Created && c.languageID(change.Path) != "" && !nudged[dir] {
+			nudged[dir] = true
+			// Only the loading matters: most files have no definition at their start.
+			params := protocol.TextDocumentPositionParams{TextDocument: identifier(change.Path)}
+			if err := c.request(ctx, protocol.MethodTextDocumentDefinition, &params, nil); errors.Is(err, ErrDown) || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Client) announce(changes []Change) error {
+	d, p := &c.documents, c.launch.Profile
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	events := make([]protocol.FileEvent, len(changes))
+	for i, change := range changes {
+		events[i] = protocol.FileEvent{URI: uri.File(change.Path), Type: protocol.FileChangeType(change.Kind)}
+	}
+	errs := []error{c.notify(protocol.MethodWorkspaceDidChangeWatchedFiles, &protocol.DidChangeWatchedFilesParams{Changes: events})}
+	if p.ReparsesOnlyOpened {
+		for path := range d.open {
+			errs = append(errs, c.closeLocked(path))
+		}
+	}
+	for _, change := range changes {
+		// An open document hides the disk, and gopls 0.23 and ty take an
+		// unchanged modification time to mean unchanged content.
+		send := d.open[change.Path] != nil || change.SameTime || change.Kind == Created && p.OnCreate == profile.NudgeByOpening
+		if !send || c.languageID(change.Path) == "" {
+			continue
+		}
+		data, err := os.ReadFile(change.Path)
+		if err != nil || change.Kind == Deleted {
+			errs = append(errs, c.closeLocked(change.Path))
+			continue
+		}
+		errs = append(errs, c.openLocked(Document{change.Path, text.New(data)}))
+		d.open[change.Path].pinned = change.SameTime
+	}
+	return cmp.Or(errs...)
+}
+
+func identifier(path string) protocol.TextDocumentIdentifier {
+	return protocol.TextDocumentIdentifier{URI: uri.File(path)}
+}

@@ -1,0 +1,117 @@
+package profile
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Project is what a server is started for. Only Root is required.
+type Project struct {
+	// Root is an absolute path.
+	Root string
+	// Markers are the project files below Root, slash-separated and relative.
+	Markers []string
+	// Dependencies are the virtual environments and node_modules folders below
+	// Root, in the same form.
+	Dependencies []string
+	BuildTags    []string
+	// Env is the server's environment; nil means this process's.
+	Env []string
+	// CacheDir holds installed servers and generated settings; "" means [CacheDir].
+	CacheDir string
+}
+
+// Launch is a server ready to start.
+type Launch struct {
+	Profile *Profile
+	Executable
+	Env []string
+	// Folder is the workspace folder that the server is told, and runs in.
+	Folder                string
+	InitializationOptions map[string]any
+	Settings              map[string]any
+	// Stamps are paths outside the source tree whose change calls for a restart.
+	Stamps []string
+	// Findings describe the environment that was detected, for people.
+	Findings []string
+}
+
+// Launch prepares exe, as returned by [Locate], for a project.
+func (p *Profile) Launch(exe Executable, project Project) (*Launch, error) {
+	project = project.withDefaults()
+	l := &Launch{
+		Profile: p, Executable: exe, Env: project.Env, Folder: project.Root,
+		InitializationOptions: map[string]any{}, Settings: map[string]any{},
+	}
+	maps.Copy(l.InitializationOptions, p.InitializationOptions)
+	maps.Copy(l.Settings, p.Settings)
+	if p.configure == nil {
+		return l, nil
+	}
+	return l, p.configure(l, project)
+}
+
+// CacheDir returns $LSPBRIDGE_CACHE_DIR, or else lspbridge's folder in the
+// user's cache.
+func CacheDir() string {
+	if dir := os.Getenv("LSPBRIDGE_CACHE_DIR"); dir != "" {
+		if abs, err := filepath.Abs(dir); err == nil {
+			return abs
+		}
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		dir = os.TempDir()
+	}
+	return filepath.Join(dir, "lspbridge")
+}
+
+// withDefaults also drops from PATH every folder inside the project, such as an
+// activated virtual environment: servers run "node" and "python3" by name.
+func (p Project) withDefaults() Project {
+	if p.CacheDir == "" {
+		p.CacheDir = CacheDir()
+	}
+	if p.Env == nil {
+		p.Env = os.Environ()
+	}
+	root := realPath(p.Root)
+	dirs := slices.DeleteFunc(filepath.SplitList(p.Getenv("PATH")), func(dir string) bool {
+		rel, err := filepath.Rel(root, realPath(dir))
+		return !filepath.IsAbs(dir) || p.Root != "" && err == nil && filepath.IsLocal(rel)
+	})
+	p.Env = append(slices.Clone(p.Env), "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
+	return p
+}
+
+// Getenv returns a variable of the project's environment.
+func (p Project) Getenv(name string) string {
+	if p.Env == nil {
+		return os.Getenv(name)
+	}
+	for _, entry := range slices.Backward(p.Env) {
+		key, value, _ := strings.Cut(entry, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+func (p Project) abs(rel string) string { return filepath.Join(p.Root, filepath.FromSlash(rel)) }
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
