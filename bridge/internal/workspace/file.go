@@ -1,0 +1,223 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+const (
+	// MaxFileSize is the largest file that is read.
+	MaxFileSize = 32 << 20
+	// cacheBudget bounds the content kept in memory; lexing doubles it.
+	cacheBudget = 24 << 20
+	// sniffLength is how far git looks for the NUL that marks a binary file.
+	sniffLength = 8000
+)
+
+// Errors of [File.Load].
+var (
+	ErrChanged  = errors.New("the file changed while it was being read")
+	ErrBinary   = errors.New("it is a binary file")
+	ErrUTF16    = errors.New("it is saved as UTF-16, not UTF-8")
+	ErrTooLarge = fmt.Errorf("it is larger than %d MB", MaxFileSize>>20)
+)
+
+// File is one version of a file.
+type File struct {
+	// Path is relative to the root and slash-separated, or absolute beyond it.
+	Path string
+	// Syntax is nil unless this is source code.
+	Syntax *lex.Syntax
+	// Ignored files are never searched or written.
+	Ignored bool
+	// Outside files are in no snapshot: dependencies and standard libraries.
+	Outside bool
+	// Memo keeps what others derive from this version.
+	Memo atomic.Value
+
+	workspace *Workspace
+	stamp     Stamp
+	// racy means that the file was so new that a further write could leave its
+	// stamp unchanged. Then hash is compared as well.
+	racy   atomic.Bool
+	hash   uint64
+	words  atomic.Pointer[wordFilter]
+	source atomic.Pointer[Source]
+}
+
+// Source is a file's content.
+type Source struct {
+	*File
+	*text.Content
+	// Lex lexes on first use.
+	Lex func() *lex.Source
+}
+
+// Stamp changes whenever a file does. The zero value is a missing file.
+type Stamp struct {
+	size, modified, changed int64
+	inode                   uint64
+}
+
+// StampOf returns the stamp of a file or folder.
+func StampOf(name string) Stamp {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return Stamp{}
+	}
+	return stampOf(info)
+}
+
+// recent reports whether the file system's clock may not have ticked since.
+func (s Stamp) recent() bool {
+	tick := 50 * time.Millisecond
+	if s.changed%int64(time.Second) == 0 {
+		tick = 3 * time.Second
+	}
+	return time.Since(time.Unix(0, s.changed)).Abs() < tick
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// newFile returns nil for anything but a regular file: like grep, the workspace
+// does not follow symbolic links.
+func (w *Workspace) newFile(name string, ignored bool) *File {
+	f := &File{Path: name, Ignored: ignored, Syntax: w.opts.Syntax(name), workspace: w}
+	info, err := os.Lstat(f.Abs())
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	if f.stamp = stampOf(info); f.stamp.recent() {
+		f.hash = f.hashOnDisk()
+		f.racy.Store(true)
+	}
+	return f
+}
+
+func (f *File) hashOnDisk() uint64 {
+	data, _ := f.read(nil) // a file that cannot be read hashes as empty
+	return maphash.Bytes(hashSeed, data)
+}
+
+// Abs returns the file's absolute path.
+func (f *File) Abs() string {
+	if native := filepath.FromSlash(f.Path); filepath.IsAbs(native) {
+		return native
+	}
+	return f.workspace.abs(f.Path)
+}
+
+// Size returns the file's length in bytes.
+func (f *File) Size() int64 { return f.stamp.size }
+
+// Modified returns the file's modification time.
+func (f *File) Modified() time.Time { return time.Unix(0, f.stamp.modified) }
+
+// Fresh reports whether the disk still holds this version.
+func (f *File) Fresh() bool {
+	if StampOf(f.Abs()) != f.stamp {
+		return false
+	}
+	if !f.racy.Load() {
+		return true
+	}
+	settled := !f.stamp.recent()
+	if f.hashOnDisk() != f.hash {
+		return false
+	}
+	f.racy.Store(!settled)
+	return true
+}
+
+// Load returns the content of this version, or ErrChanged if it is gone.
+func (f *File) Load() (*Source, error) {
+	if s := f.source.Load(); s != nil {
+		return s, nil
+	}
+	data, err := f.readVerified(nil)
+	if err != nil {
+		return nil, err
+	}
+	return f.keep(data), nil
+}
+
+func (f *File) keep(data []byte) *Source {
+	s := &Source{File: f, Content: text.New(data), Lex: sync.OnceValue(func() *lex.Source { return lex.Scan(f.Syntax, data) })}
+	f.source.Store(s)
+	f.workspace.cache.add(f)
+	return s
+}
+
+func (f *File) readVerified(buffer []byte) ([]byte, error) {
+	data, err := f.read(buffer)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && f.racy.Load() && maphash.Bytes(hashSeed, data) != f.hash {
+		return nil, ErrChanged
+	}
+	return data, err
+}
+
+// read uses buffer if it is large enough. With ErrUTF16 it returns the content too.
+func (f *File) read(buffer []byte) ([]byte, error) {
+	file, err := os.Open(f.Abs())
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	size := int(f.stamp.size)
+	data := slices.Grow(buffer[:0], min(size, sniffLength))[:min(size, sniffLength)]
+	_, err = io.ReadFull(file, data)
+	var verdict error
+	switch utf16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")); {
+	case err != nil:
+	// Source code with a NUL in a string is still source code; an MPEG ".ts" is not.
+	case !utf16 && bytes.IndexByte(data, 0) >= 0 && (f.Syntax == nil || bytes.Count(data, []byte{0}) > 8):
+		verdict = ErrBinary
+	case size > MaxFileSize:
+		verdict = ErrTooLarge
+	default:
+		data = slices.Grow(data, size-len(data))
+		_, err = io.ReadFull(file, data[len(data):size])
+		if data = data[:size]; utf16 {
+			verdict = ErrUTF16
+		}
+	}
+	if info, statErr := file.Stat(); statErr != nil || stampOf(info) != f.stamp {
+		return nil, ErrChanged
+	}
+	if err != nil {
+		return nil, err
+	}
+	return data, verdict
+}
+
+// contentCache forgets the oldest contents past its budget.
+type contentCache struct {
+	mu    sync.Mutex
+	files []*File
+	size  int64
+}
+
+func (c *contentCache) add(f *File) {
+	const overhead = 1 << 10
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.files = append(c.files, f)
+	for c.size += f.Size() + overhead; c.size > cacheBudget && len(c.files) > 1; c.files = c.files[1:] {
+		c.files[0].source.Store(nil)
+		c.size -= c.files[0].Size() + overhead
+		c.files[0] = nil
+	}
+}

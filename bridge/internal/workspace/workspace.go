@@ -1,0 +1,290 @@
+// Package workspace knows which files belong to a project, notices every change
+// to them, searches their text, and writes edits all or nothing. It knows nothing
+// of language servers.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+)
+
+// Options configure a workspace.
+type Options struct {
+	// Watch uses the kernel's change events where they are reliable, in place
+	// of a sweep over every file at each barrier.
+	Watch bool
+	// Ignore holds further patterns in .gitignore's syntax.
+	Ignore []string
+	// Syntax says how to lex a file, or nil if it is not source code.
+	Syntax func(file string) *lex.Syntax
+	// Git is the git program, or "" if there is none.
+	Git string
+	// StateDir holds the journals and locks of edits.
+	StateDir string
+}
+
+// Workspace is the files below one root. It is safe for concurrent use.
+type Workspace struct {
+	root    string
+	opts    Options
+	journal string
+	cache   contentCache
+
+	begun    atomic.Int64 // barriers started
+	mu       sync.Mutex
+	finished int64 // the number of the last barrier that succeeded
+	snapshot *Snapshot
+	watcher  *watcher
+	// rules are the stamps of what decides the listing from outside the tree.
+	rules map[string]Stamp
+
+	outside sync.Map // absolute path → *File
+}
+
+// Snapshot is the workspace at one barrier. While nothing changes, barriers
+// return the same pointer, and an unchanged file keeps its pointer throughout.
+type Snapshot struct {
+	// Serial grows with each change.
+	Serial int64
+	// Files is sorted by path. It includes ignored source files, which are not
+	// searched but which servers read.
+	Files []*File
+	// Dependencies are the node_modules folders and virtual environments.
+	Dependencies []string
+	// Unreadable are the folders that could not be listed.
+	Unreadable []string
+}
+
+// Open returns the workspace at root, which must be absolute and free of
+// symbolic links. It reads nothing until the first barrier.
+func Open(root string, opts Options) *Workspace {
+	if opts.Syntax == nil {
+		opts.Syntax = lex.For
+	}
+	w := &Workspace{root: root, opts: opts, journal: journalPath(opts.StateDir, root)}
+	if opts.Watch {
+		w.watcher = newWatcher(root)
+	}
+	return w
+}
+
+// Root returns the workspace's folder.
+func (w *Workspace) Root() string { return w.root }
+
+// Watching reports whether barriers use change events.
+func (w *Workspace) Watching() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.watcher.usable()
+}
+
+// Close releases the watcher.
+func (w *Workspace) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.watcher.close()
+}
+
+// Barrier returns a snapshot that reflects every write finished before the call.
+// It first undoes any edit that was interrupted.
+func (w *Workspace) Barrier(ctx context.Context) (*Snapshot, error) {
+	if err := w.recoverEdit(ctx); err != nil {
+		return nil, err
+	}
+	arrived := w.begun.Load()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.finished > arrived {
+		return w.snapshot, nil
+	}
+	number := w.begun.Add(1)
+	if err := w.refresh(ctx, w.finished == number-1); err != nil {
+		return nil, err
+	}
+	w.finished = number
+	return w.snapshot, nil
+}
+
+// refresh may trust events only if the barrier before it consumed its own.
+func (w *Workspace) refresh(ctx context.Context, continuous bool) error {
+	events, complete := w.watcher.drain()
+	if !complete || !continuous || w.snapshot == nil {
+		return w.rescan(ctx, nil)
+	}
+	dirty := map[string]bool{}
+	relist := false
+	for name, stamp := range w.rules {
+		relist = relist || StampOf(name) != stamp
+	}
+	for _, e := range events {
+		known := w.snapshot.File(e.path)
+		if known != nil {
+			dirty[e.path] = true
+		}
+		if base := path.Base(e.path); base == ".gitignore" || base == "pyvenv.cfg" {
+			relist = true
+		} else if e.created && (known == nil || known.Ignored) && !relist {
+			relist = StampOf(w.abs(e.path)) != Stamp{}
+		}
+	}
+	if relist {
+		return w.rescan(ctx, dirty)
+	}
+	if len(dirty) > 0 {
+		next := *w.snapshot
+		next.Files = slices.Clone(next.Files)
+		for name := range dirty {
+			if i, _ := w.snapshot.index(name); !next.Files[i].Fresh() {
+				next.Files[i] = w.newFile(name, next.Files[i].Ignored)
+			}
+		}
+		w.publish(&next)
+	}
+	return nil
+}
+
+// rescan lists the tree again. It checks the files in dirty, or all if that is nil.
+func (w *Workspace) rescan(ctx context.Context, dirty map[string]bool) error {
+	found, err := w.list(ctx)
+	if err != nil {
+		return err
+	}
+	next := &Snapshot{Files: make([]*File, len(found.entries)), Dependencies: found.dependencies, Unreadable: found.unreadable}
+	err = inParallel(ctx, len(found.entries), func(i int) {
+		entry := found.entries[i]
+		known := w.snapshot.File(entry.path)
+		if known == nil || known.Ignored != entry.ignored || (dirty == nil || dirty[entry.path]) && !known.Fresh() {
+			known = w.newFile(entry.path, entry.ignored)
+		}
+		next.Files[i] = known
+	})
+	if err != nil {
+		return err
+	}
+	w.rules = found.rules
+	w.publish(next)
+	return nil
+}
+
+func (w *Workspace) publish(next *Snapshot) {
+	next.Files = slices.DeleteFunc(next.Files, func(f *File) bool { return f == nil })
+	if last := w.snapshot; last != nil {
+		if slices.Equal(last.Files, next.Files) && slices.Equal(last.Dependencies, next.Dependencies) && slices.Equal(last.Unreadable, next.Unreadable) {
+			return
+		}
+		next.Serial = last.Serial + 1
+	}
+	w.snapshot = next
+}
+
+func (w *Workspace) abs(rel string) string { return filepath.Join(w.root, filepath.FromSlash(rel)) }
+
+// Rel returns the slash-separated form of an absolute path inside the root.
+func (w *Workspace) Rel(abs string) (string, bool) {
+	rel, err := filepath.Rel(w.root, abs)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// Resolve returns the file that a server means by an absolute path: one of the
+// snapshot, or else one outside the workspace. It returns ErrChanged, once, for
+// an outside file that differs from when it was last resolved.
+func (w *Workspace) Resolve(s *Snapshot, abs string) (*File, error) {
+	if rel, ok := w.Rel(abs); ok && s.File(rel) != nil {
+		return s.File(rel), nil
+	}
+	if known, ok := w.outside.Load(abs); ok {
+		if f := known.(*File); f.Fresh() {
+			return f, nil
+		}
+		w.outside.Delete(abs)
+		return nil, ErrChanged
+	}
+	target, err := filepath.EvalSymlinks(abs)
+	if err != nil {
+		return nil, err
+	}
+	rel, inside := w.Rel(target)
+	if !inside {
+		rel = filepath.ToSlash(target)
+	} else if f := s.File(rel); f != nil {
+		return f, nil
+	}
+	if target != abs {
+		return w.Resolve(s, target)
+	}
+	f := w.newFile(rel, true)
+	if f == nil {
+		return nil, errors.New(abs + " is not a regular file")
+	}
+	f.Outside = true
+	known, _ := w.outside.LoadOrStore(abs, f)
+	return known.(*File), nil
+}
+
+// Pointed reports whether Resolve has been asked for this file outside the workspace.
+func (w *Workspace) Pointed(abs string) bool {
+	_, ok := w.outside.Load(abs)
+	return ok
+}
+
+// File returns the file with that path, or nil.
+func (s *Snapshot) File(rel string) *File {
+	if s != nil {
+		if i, ok := s.index(rel); ok {
+			return s.Files[i]
+		}
+	}
+	return nil
+}
+
+func (s *Snapshot) index(rel string) (int, bool) {
+	return slices.BinarySearchFunc(s.Files, rel, func(f *File, rel string) int { return strings.Compare(f.Path, rel) })
+}
+
+// Under returns the file at rel, or the files in that folder; "." is the root.
+func (s *Snapshot) Under(rel string) []*File {
+	if rel == "." || rel == "" {
+		return s.Files
+	}
+	if i, ok := s.index(rel); ok {
+		return s.Files[i : i+1]
+	}
+	from, _ := s.index(rel + "/")
+	to, _ := s.index(rel + "0") // the character after "/"
+	return s.Files[from:to]
+}
+
+// Diff calls changed for each file that differs since old. One side is nil for
+// a file that was created or deleted.
+func (s *Snapshot) Diff(old *Snapshot, changed func(before, after *File)) {
+	before, after := old.Files, s.Files
+	for len(before) > 0 || len(after) > 0 {
+		switch {
+		case len(before) > 0 && len(after) > 0 && (before[0] == after[0] || before[0].Path == after[0].Path):
+			if before[0] != after[0] {
+				changed(before[0], after[0])
+			}
+			before, after = before[1:], after[1:]
+		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
+			changed(before[0], nil)
+			before = before[1:]
+		default:
+			changed(nil, after[0])
+			after = after[1:]
+		}
+	}
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
