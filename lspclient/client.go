@@ -43,7 +43,7 @@ type Client struct {
 	conn    jsonrpc2.Conn
 	dialect text.Dialect
 	version string
-	offers  map[string]jsonrpc2.RawMessage
+	offers  object
 
 	life     context.Context // ends, with the cause, when the server is down
 	fail     context.CancelCauseFunc
@@ -248,4 +248,3 @@ func (g *gate) opened() <-chan struct{} {
 	defer g.mu.Unlock()
 	return g.ch
 }
-

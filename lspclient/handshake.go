@@ -57,7 +57,7 @@ func (c *Client) capabilities() object {
 
 func (c *Client) initialize(ctx context.Context) error {
 	var result struct {
-		Capabilities map[string]jsonrpc2.RawMessage `json:"capabilities"`
+		Capabilities object `json:"capabilities"`
 		ServerInfo   struct {
 			Version string `json:"version"`
 		} `json:"serverInfo"`
@@ -74,7 +74,7 @@ func (c *Client) initialize(ctx context.Context) error {
 		return err
 	}
 	c.offers = result.Capabilities
-	c.dialect.UTF8 = string(c.offers["positionEncoding"]) == `"utf-8"`
+	c.dialect.UTF8 = c.offers["positionEncoding"] == "utf-8"
 	c.version = cmp.Or(c.launch.Version, result.ServerInfo.Version)
 	if err := c.notify(protocol.MethodInitialized, object{}); err != nil {
 		return err
