@@ -32,6 +32,8 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		corpusCommand(),
 		questionsCommand(),
+		measureCommand(),
+		mergeCommand(),
 	)
 	return root
 }
