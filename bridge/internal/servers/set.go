@@ -1,0 +1,315 @@
+// Package servers runs the language servers of one workspace, and hands them out
+// synchronised with a snapshot.
+package servers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
+)
+
+// Config says which servers to run, and how.
+type Config struct {
+	// Project gives the root, environment, cache and build tags.
+	Project   profile.Project
+	NoInstall bool
+	// Choices maps a language to the name of its server.
+	Choices map[string]string
+	// Custom profiles come before the built-in ones.
+	Custom []*profile.Profile
+	Stall  time.Duration
+}
+
+// Set is the servers of one workspace. It is safe for concurrent use.
+type Set struct {
+	config   Config
+	profiles []*profile.Profile
+	syntaxes map[string]*lex.Syntax // by file ending, for custom servers
+	build    goBuild
+	latest   atomic.Pointer[workspace.Snapshot]
+	// epoch grows when something outside the snapshot may have changed an answer.
+	epoch atomic.Int64
+
+	mu      sync.Mutex
+	closed  bool
+	servers map[key]*server
+	retired sync.WaitGroup
+	// described is the project of the snapshot in describedFor.
+	described    profile.Project
+	describedFor *workspace.Snapshot
+	typescript   string
+}
+
+type key struct {
+	language string
+	variant  Variant
+}
+
+// ErrNoServer means that no server is known for a language.
+var ErrNoServer = errors.New("no language server is configured")
+
+// New returns a set that has started nothing yet.
+func New(config Config) (*Set, error) {
+	s := &Set{
+		config: config, profiles: slices.Concat(config.Custom, profile.All()),
+		syntaxes: map[string]*lex.Syntax{}, servers: map[key]*server{}, build: newGoBuild(config.Project),
+	}
+	for _, p := range config.Custom {
+		for ending := range p.Extensions {
+			syntax := *cmp.Or(lex.For(ending), lex.Opaque(p.Language))
+			if syntax.Language != p.Language {
+				syntax.Language = p.Language
+				s.syntaxes[ending] = &syntax
+			}
+		}
+	}
+	for language, name := range config.Choices {
+		var known []string
+		for _, p := range s.profiles {
+			if p.Language == language {
+				known = append(known, p.Name)
+			}
+		}
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("there is no server %q for the language %q; the choices are %v", name, language, s.choices())
+		}
+	}
+	return s, nil
+}
+
+func (s *Set) choices() (pairs []string) {
+	for _, p := range s.profiles {
+		pairs = append(pairs, p.Language+"="+p.Name)
+	}
+	return pairs
+}
+
+// Syntax says how to lex a file, or nil if it is not source code.
+func (s *Set) Syntax(file string) *lex.Syntax {
+	return cmp.Or(s.syntaxes[path.Ext(file)], lex.For(file))
+}
+
+// describeLocked collects the project files of a snapshot.
+func (s *Set) describeLocked(snapshot *workspace.Snapshot) {
+	if s.describedFor == snapshot {
+		return
+	}
+	var markers []string
+	if s.describedFor != nil {
+		markers = slices.Clone(s.described.Markers)
+	}
+	snapshot.Diff(cmp.Or(s.describedFor, &workspace.Snapshot{}), func(before, after *workspace.File) {
+		f := cmp.Or(after, before)
+		if slices.ContainsFunc(s.profiles, func(p *profile.Profile) bool { return p.IsMarker(f.Path) }) {
+			s.typescript = ""
+			if markers = slices.DeleteFunc(markers, func(m string) bool { return m == f.Path }); after != nil && !after.Ignored {
+				markers = append(markers, f.Path)
+			}
+		}
+	})
+	slices.Sort(markers)
+	s.described, s.describedFor = s.config.Project, snapshot
+	s.described.Markers, s.described.Dependencies = markers, snapshot.Dependencies
+}
+
+// Project describes the newest snapshot that the set has seen.
+func (s *Set) Project() profile.Project {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.describeLocked(s.latest.Load())
+	return s.described
+}
+
+// Advance tells the set of a new snapshot. It must precede any other use.
+func (s *Set) Advance(snapshot *workspace.Snapshot) {
+	for {
+		last := s.latest.Load()
+		if last != nil && last.Serial >= snapshot.Serial || s.latest.CompareAndSwap(last, snapshot) {
+			return
+		}
+	}
+}
+
+// Profile returns the profile that serves a language, or nil.
+func (s *Set) Profile(language string) *profile.Profile {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	name := s.config.Choices[language]
+	custom := slices.ContainsFunc(s.config.Custom, func(p *profile.Profile) bool { return p.Language == language })
+	if name == "" && language == "typescript" && !custom {
+		if s.describeLocked(s.latest.Load()); s.typescript == "" {
+			s.typescript = profile.TypeScriptFor(s.described)
+		}
+		name = s.typescript
+	}
+	for _, p := range s.profiles {
+		if p.Language == language && (name == "" || p.Name == name) {
+			return p
+		}
+	}
+	return nil
+}
+
+// Available returns why a language cannot be served, without starting anything.
+func (s *Set) Available(ctx context.Context, language string) error {
+	p := s.Profile(language)
+	if p == nil {
+		return fmt.Errorf("%w for %s", ErrNoServer, language)
+	}
+	if s.Ready(language) {
+		return nil
+	}
+	_, err := profile.Locate(ctx, p, s.config.Project, profile.LocateOptions{NoInstall: true})
+	if missing, ok := errors.AsType[*profile.MissingError](err); ok && missing.Installable && !s.config.NoInstall {
+		return nil
+	}
+	return err
+}
+
+// Ready reports whether a language's server is running and loaded.
+func (s *Set) Ready(language string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	srv := s.servers[key{language: language}]
+	return srv != nil && srv.state() == "ready"
+}
+
+// Acquire returns a ready server that has seen every change up to snapshot.
+func (s *Set) Acquire(ctx context.Context, snapshot *workspace.Snapshot, language string, variant Variant) (*Lease, error) {
+	p := s.Profile(language)
+	if p == nil {
+		return nil, fmt.Errorf("%w for %s", ErrNoServer, language)
+	}
+	s.mu.Lock()
+	if s.closed {
+		s.mu.Unlock()
+		return nil, fmt.Errorf("%w: its workspace was closed", lspclient.ErrDown)
+	}
+	k := key{language, variant}
+	srv := s.servers[k]
+	if srv == nil || srv.profile != p {
+		s.retireLocked(k)
+		srv = newServer(s, p, variant)
+		s.servers[k] = srv
+	}
+	srv.users++
+	srv.used = time.Now()
+	s.limitVariantsLocked()
+	s.mu.Unlock()
+
+	lease, err := srv.lease(ctx, snapshot)
+	if err != nil {
+		s.release(srv)
+	}
+	return lease, err
+}
+
+func (s *Set) release(srv *server) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if srv.users--; srv.users == 0 {
+		if client, _ := srv.supervisor.Current(); client != nil {
+			client.Trim(MaxOpenDocuments)
+		}
+	}
+}
+
+func (s *Set) retireLocked(k key) {
+	if srv := s.servers[k]; srv != nil {
+		delete(s.servers, k)
+		s.retired.Go(srv.supervisor.Close)
+	}
+}
+
+func (s *Set) limitVariantsLocked() {
+	variants := slices.DeleteFunc(slices.Collect(maps.Keys(s.servers)), func(k key) bool { return k.variant == Variant{} })
+	slices.SortFunc(variants, func(a, b key) int { return s.servers[b].used.Compare(s.servers[a].used) })
+	for _, k := range variants[min(MaxVariants, len(variants)):] {
+		if s.servers[k].users == 0 {
+			s.retireLocked(k)
+		}
+	}
+}
+
+func (s *Set) running() []*server {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.SortedFunc(maps.Values(s.servers), func(a, b *server) int {
+		return cmp.Or(cmp.Compare(a.profile.Language, b.profile.Language), cmp.Compare(a.variant.String(), b.variant.String()))
+	})
+}
+
+// Epoch changes whenever an answer about an unchanged snapshot might: a server
+// restarted, or its dependencies changed.
+func (s *Set) Epoch() int64 {
+	for _, srv := range s.running() {
+		if state := srv.synced.Load(); state != nil && !state.stampsHold() {
+			return s.epoch.Add(1)
+		}
+	}
+	return s.epoch.Load()
+}
+
+// DependencyChanged restarts the servers that may hold an old copy of a file
+// outside the workspace.
+func (s *Set) DependencyChanged(file string) {
+	for _, srv := range s.running() {
+		if client, _ := srv.supervisor.Current(); client != nil && srv.profile.LanguageID(file) != "" {
+			srv.restart(client)
+		}
+	}
+}
+
+// Activity says what the servers that are not ready are doing, or "".
+func (s *Set) Activity() string {
+	for _, srv := range s.running() {
+		if message := srv.installing.Load(); message != nil {
+			return *message
+		} else if state := srv.state(); state != "ready" && state != "down" {
+			return srv.profile.Name + " is " + state
+		}
+	}
+	return ""
+}
+
+// Status describes each server that has been asked for.
+func (s *Set) Status() []format.ServerStatus {
+	statuses := []format.ServerStatus{}
+	for _, srv := range s.running() {
+		status := format.ServerStatus{Language: srv.profile.Language, Name: srv.profile.Name, Variant: srv.variant.String(), State: srv.state()}
+		client, lastErr := srv.supervisor.Current()
+		if client != nil {
+			status.Version, status.PID, status.Memory, status.OpenDocuments = client.Version(), client.PID(), client.Memory(), client.OpenCount()
+			status.Program, status.Environment = client.Launch().Command[0], client.Launch().Findings
+		}
+		if lastErr != nil {
+			status.LastError = lastErr.Error()
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses
+}
+
+// Close ends every server, and returns when they are gone.
+func (s *Set) Close() {
+	s.mu.Lock()
+	s.closed = true
+	for k := range s.servers {
+		s.retireLocked(k)
+	}
+	s.mu.Unlock()
+	s.retired.Wait()
+}

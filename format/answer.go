@@ -1,0 +1,176 @@
+// Package format holds lspbridge's plain result types and renders them within a
+// byte budget. It does no I/O, the same input gives the same output, and it says
+// what it left out.
+package format
+
+import "encoding/json"
+
+// Op names a kind of question. The values are the names of the commands.
+type Op string
+
+// The questions.
+const (
+	References      Op = "refs"
+	Definition      Op = "def"
+	Implementations Op = "impls"
+	Calls           Op = "calls"
+	Search          Op = "search"
+	Outline         Op = "outline"
+	Read            Op = "read"
+	Diagnostics     Op = "diagnostics"
+	Rename          Op = "rename"
+	EditSymbol      Op = "edit"
+	RawRequest      Op = "lsp"
+)
+
+// Verdict says what one hit is.
+type Verdict string
+
+// The verdicts of an occurrence of a name.
+const (
+	Declaration Verdict = "declaration"
+	// Reference resolves to the symbol, perhaps through an import alias.
+	Reference Verdict = "reference"
+	// Related is an override, an overridden member, or a use of one.
+	Related Verdict = "related"
+	// Possible is code that no server could resolve.
+	Possible Verdict = "possible"
+	// Mention is in a comment, a string, or a file that is not code.
+	Mention Verdict = "mention"
+	// Other resolves to a different symbol of the same name.
+	Other Verdict = "other"
+	// Unchecked is possible or other; time ran out before telling which.
+	Unchecked Verdict = "unchecked"
+)
+
+// The verdicts of hits that are not occurrences of a symbol's name.
+const (
+	Match   Verdict = "match"
+	Error   Verdict = "error"
+	Warning Verdict = "warning"
+)
+
+// Answer is the whole reply to one question.
+type Answer struct {
+	Root string `json:"root"`
+	// Complete is false when something that could change the answer was not
+	// searched. Notes then say what and why.
+	Complete bool     `json:"complete"`
+	Notes    []string `json:"notes"`
+	Results  []Result `json:"results"`
+
+	Op Op `json:"op"`
+	// Subject is the symbol, pattern or path asked about.
+	Subject   string `json:"subject,omitempty"`
+	Direction string `json:"direction,omitempty"`
+	// Elsewhere means that Root is not the caller's own root.
+	Elsewhere bool `json:"elsewhere,omitempty"`
+	// Ambiguous means that Results are candidates to choose from.
+	Ambiguous bool `json:"ambiguous,omitempty"`
+	// Suggestions are near matches for a name that was not found.
+	Suggestions []string `json:"suggestions,omitempty"`
+	// Checked counts the files that a server checked for diagnostics.
+	Checked int             `json:"checked,omitempty"`
+	Edit    *Edit           `json:"edit,omitempty"`
+	Raw     json.RawMessage `json:"raw,omitempty"`
+}
+
+// Result is the hits for one symbol.
+type Result struct {
+	Symbol Symbol `json:"symbol"`
+	Hits   []Hit  `json:"hits"`
+}
+
+// Symbol is what a result is about. Path is "" for a name with no known declaration.
+type Symbol struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Column int    `json:"column,omitempty"`
+}
+
+// Hit is one place. Lines and columns start at 1, and columns count characters.
+type Hit struct {
+	// Path is relative to the root, or absolute for a dependency outside it.
+	Path      string  `json:"path"`
+	Line      int     `json:"line"`
+	Column    int     `json:"column"`
+	Verdict   Verdict `json:"verdict"`
+	Container string  `json:"container"`
+	// Text is the source line, clipped around the hit if it is very long. For a
+	// definition it is the whole declaration.
+	Text string `json:"text"`
+
+	// Before and After are the context lines.
+	Before []string `json:"before,omitempty"`
+	After  []string `json:"after,omitempty"`
+	// Note is why a hit is only possible, or a diagnostic's message.
+	Note string `json:"note,omitempty"`
+	// Target names the symbol that the hit declares or calls. For the verdict
+	// other, it is the place of the symbol that the hit resolves to.
+	Target string `json:"target,omitempty"`
+	Kind   string `json:"kind,omitempty"`
+	// StartLine and EndLine bound a declaration.
+	StartLine int `json:"start_line,omitempty"`
+	EndLine   int `json:"end_line,omitempty"`
+	// Summary is the signature and members of a long definition.
+	Summary []string `json:"summary,omitempty"`
+	// Depth is the level in a call tree or an outline.
+	Depth    int  `json:"depth,omitempty"`
+	Abstract bool `json:"abstract,omitempty"`
+	Cycle    bool `json:"cycle,omitempty"`
+	Test     bool `json:"test,omitempty"`
+}
+
+// Edit is the outcome of a rename or a symbol edit. The answer's hits are what
+// was left unchanged, or what stood in the way.
+type Edit struct {
+	Applied bool `json:"applied"`
+	// Declined is the reason why nothing was changed.
+	Declined string `json:"declined,omitempty"`
+	// Summary says what was, or would be, done.
+	Summary string        `json:"summary,omitempty"`
+	Files   []ChangedFile `json:"files"`
+	// Diff is the unified diff of a dry run. DiffBytes repeats it when it is not
+	// UTF-8, which JSON cannot carry.
+	Diff      string `json:"diff,omitempty"`
+	DiffBytes []byte `json:"diff_base64,omitempty"`
+	NewErrors []Hit  `json:"new_errors"`
+	// Verified means that servers checked every affected file after the edit.
+	Verified bool `json:"verified"`
+}
+
+// ChangedFile is one file of an edit, with the numbers of its changed lines.
+type ChangedFile struct {
+	Path  string `json:"path"`
+	Lines []int  `json:"lines"`
+}
+
+// ExitStatus follows grep: 0 found or done; 1 nothing found by a complete search,
+// or an edit declined; 2 nothing found by an incomplete search.
+func (a *Answer) ExitStatus() int {
+	switch {
+	case a.Edit != nil && a.Edit.Declined != "":
+		return 1
+	case a.Edit != nil, a.Op == RawRequest, a.found(), a.Op == Diagnostics && a.Complete:
+		return 0
+	case a.Complete:
+		return 1
+	}
+	return 2
+}
+
+func (a *Answer) found() bool {
+	for _, r := range a.Results {
+		if a.Op == Read || a.Op == Outline && a.Complete {
+			return true
+		}
+		for _, h := range r.Hits {
+			if h.Verdict != Mention && h.Verdict != Other && h.Verdict != Unchecked {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,90 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The layouts in this file are the same in both arms.
+
+func (d *document) sameInBothArms() *document {
+	for i := range d.rows {
+		d.rows[i].location = ""
+	}
+	return d
+}
+
+func layoutSearch(a *Answer) *document {
+	d := &document{perFile: true}
+	var hits []*Hit
+	for _, r := range a.Results {
+		hits = append(hits, all(r.Hits)...)
+	}
+	d.head = a.headline(tally(hits, "match"))
+	d.add(hits, [2]string{}, containerTag)
+	return d.sameInBothArms()
+}
+
+func layoutOutline(a *Answer) *document {
+	d := &document{}
+	symbols := 0
+	for _, r := range a.Results {
+		symbols += len(r.Hits)
+		if r.Symbol.Path == a.Subject {
+			for _, h := range all(r.Hits) {
+				d.rows = append(d.rows, row{inline: fmt.Sprintf("%s%d-%d %s%s",
+					strings.Repeat("  ", h.Depth), h.StartLine, h.EndLine, Escape(h.Text), when(h.Abstract, " [abstract]"))})
+			}
+			continue
+		}
+		var names []string
+		for _, h := range r.Hits {
+			names = append(names, fmt.Sprintf("%s:%d", h.Target, h.Line))
+		}
+		d.rows = append(d.rows, row{inline: Escape(list(r.Symbol.Path+when(len(names) > 0, ": "), names, 400))})
+	}
+	summary := plural(symbols, "symbol")
+	if len(a.Results) != 1 || a.Results[0].Symbol.Path != a.Subject {
+		summary = plural(len(a.Results), "file") + ", " + plural(symbols, "top-level symbol")
+	}
+	d.head = a.headline(a.subject() + ": " + summary)
+	return d
+}
+
+func layoutRead(a *Answer, o Options) *document {
+	d := &document{head: a.headline("cannot read " + a.subject())}
+	for _, r := range a.Results {
+		d.head = []string{Escape(r.Symbol.Name)}
+		for _, h := range r.Hits {
+			d.rows = append(d.rows, row{inline: fmt.Sprintf("%d: %s", h.Line, clip(Escape(h.Text), o.MaxBytes/2))})
+		}
+	}
+	return d
+}
+
+func layoutDiagnostics(a *Answer) *document {
+	d := &document{perFile: true}
+	var errors, warnings []*Hit
+	for _, r := range a.Results {
+		errors, warnings = append(errors, pick(r.Hits, Error)...), append(warnings, pick(r.Hits, Warning)...)
+	}
+	summary := plural(len(errors), "error")
+	if len(errors) == 0 && a.Complete {
+		summary = "no errors"
+	}
+	summary = tags(summary, when(len(warnings) > 0, plural(len(warnings), "warning"))) + " in " + plural(a.Checked, "checked file")
+	if a.Checked == 0 {
+		summary = "no file was checked"
+	}
+	d.head = a.headline(summary)
+	d.addProblems(append(errors, warnings...), "")
+	return d
+}
+
+func (d *document) addProblems(hits []*Hit, heading string) {
+	for _, h := range hits {
+		message := clip(Escape(strings.Join(strings.Fields(h.Note), " ")), 400)
+		d.rows = append(d.rows, row{headings: [2]string{heading}, hit: h, inline: fmt.Sprintf("%s:%d:%d: %s: %s\n    %s",
+			Escape(h.Path), h.Line, h.Column, h.Verdict, message, Escape(strings.TrimSpace(h.Text)))})
+	}
+}

@@ -1,0 +1,201 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type place struct {
+	path         string
+	line, column int
+}
+
+func (h *Hit) place() place { return place{h.Path, h.Line, h.Column} }
+
+func layout(a *Answer, o Options) *document {
+	switch {
+	case a.Op == RawRequest:
+		return &document{head: []string{string(a.Raw)}}
+	case a.Edit != nil:
+		return layoutEdit(a, o)
+	case a.Ambiguous:
+		return layoutCandidates(a)
+	}
+	switch a.Op {
+	case References:
+		return layoutReferences(a, o)
+	case Definition:
+		return layoutDefinitions(a, o)
+	case Implementations:
+		return layoutImplementations(a)
+	case Calls:
+		return layoutCalls(a, o)
+	case Search:
+		return layoutSearch(a)
+	case Outline:
+		return layoutOutline(a)
+	case Read:
+		return layoutRead(a, o)
+	}
+	return layoutDiagnostics(a)
+}
+
+// headline ends a summary with the answer's completeness.
+func (a *Answer) headline(summary string) []string {
+	if a.Complete {
+		return []string{summary + ", complete"}
+	}
+	return []string{summary + ", INCOMPLETE"}
+}
+
+func (a *Answer) subject() string { return clip(Escape(a.Subject), 120) }
+
+func (s Symbol) title() string { return Escape(strings.TrimSpace(s.Kind + " " + s.Name)) }
+
+// pick returns the hits that have one of the verdicts, in order.
+func pick(hits []Hit, verdicts ...Verdict) []*Hit {
+	var picked []*Hit
+	for i := range hits {
+		if slices.Contains(verdicts, hits[i].Verdict) {
+			picked = append(picked, &hits[i])
+		}
+	}
+	return picked
+}
+
+func all(hits []Hit) []*Hit {
+	picked := make([]*Hit, len(hits))
+	for i := range hits {
+		picked[i] = &hits[i]
+	}
+	return picked
+}
+
+func files(hits []*Hit) []string {
+	var paths []string
+	for _, h := range hits {
+		paths = append(paths, h.Path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// tally reads like "3 references in 2 files".
+func tally(hits []*Hit, noun string) string {
+	if n := len(files(hits)); n > 1 {
+		return plural(len(hits), noun) + " in " + plural(n, "file")
+	}
+	return plural(len(hits), noun)
+}
+
+// add appends hits in grep's shape, one row for each source line.
+func (d *document) add(hits []*Hit, headings [2]string, tag func(*Hit) string) {
+	for _, h := range hits {
+		where := fmt.Sprintf("%s:%d", Escape(h.Path), h.Line)
+		indent := strings.Repeat("  ", max(h.Depth-1, 0))
+		label := tag(h)
+		if label != "" {
+			label = " [" + Escape(label) + "]"
+		}
+		text := h.Text
+		if len(h.Before)+len(h.After) == 0 {
+			text = strings.TrimSpace(text)
+		}
+		r := row{
+			headings: headings, hit: h, mention: h.Verdict == Mention,
+			inline:   indent + where + ": " + Escape(text) + label,
+			location: fmt.Sprintf("%s%s:%d%s", indent, where, h.Column, label),
+		}
+		if n := len(d.rows) - 1; n >= 0 && d.rows[n].inline == r.inline && d.rows[n].headings == headings && len(d.rows[n].location) < 400 {
+			d.rows[n].location += "\n" + r.location
+		} else {
+			d.rows = append(d.rows, r)
+		}
+	}
+}
+
+func tags(items ...string) string {
+	return strings.Join(slices.DeleteFunc(items, func(s string) bool { return s == "" }), ", ")
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// containerTag names a declaration as such, and any other hit by what encloses it.
+func containerTag(h *Hit) string {
+	if h.Verdict == Declaration {
+		return "declaration"
+	}
+	return when(h.Container != "", "in "+h.Container)
+}
+
+func layoutImplementations(a *Answer) *document {
+	d := &document{perFile: true}
+	noun := "implementation"
+	if a.Direction == "up" {
+		noun = "base"
+	}
+	for _, r := range a.Results {
+		summary := r.Symbol.title() + ": " + tally(pick(r.Hits, Declaration), noun)
+		heading := ""
+		if len(a.Results) == 1 {
+			d.head = a.headline(summary)
+		} else if heading = fmt.Sprintf("%s (%s:%d)", summary, Escape(r.Symbol.Path), r.Symbol.Line); len(r.Hits) == 0 {
+			d.rows = append(d.rows, row{hit: &Hit{Path: r.Symbol.Path}, inline: heading})
+		}
+		d.add(all(r.Hits), [2]string{heading}, func(h *Hit) string {
+			return tags(h.Target, when(h.Abstract, "abstract"), when(h.Verdict == Possible, "possible"), h.Note)
+		})
+	}
+	if d.head == nil {
+		d.head = a.severalOrNone()
+	}
+	return d
+}
+
+func (a *Answer) severalOrNone() []string {
+	if len(a.Results) == 0 {
+		return a.headline("no symbol named " + a.subject())
+	}
+	return a.headline(a.subject() + ": " + plural(len(a.Results), "symbol"))
+}
+
+func layoutCalls(a *Answer, o Options) *document {
+	d := &document{perFile: true}
+	var everything []*Hit
+	for _, r := range a.Results {
+		hits := all(r.Hits)
+		everything = append(everything, hits...)
+		summary := fmt.Sprintf("%s of %s: %s", a.Direction, r.Symbol.title(), tally(hits, "call"))
+		heading := ""
+		if len(a.Results) == 1 {
+			d.head = a.headline(summary)
+		} else if heading = summary; len(hits) == 0 {
+			d.rows = append(d.rows, row{hit: &Hit{Path: r.Symbol.Path}, inline: heading})
+		}
+		for _, test := range []bool{false, true} {
+			part := slices.DeleteFunc(slices.Clone(hits), func(h *Hit) bool { return h.Test != test })
+			d.add(part, [2]string{heading, when(test, fmt.Sprintf("in tests (%d):", len(part)))}, func(h *Hit) string {
+				who := containerTag(h)
+				if a.Direction == "callees" {
+					who = h.Target
+				} else if test && h.Depth > 1 || h.Verdict == Related {
+					who = tags(who, "calls "+h.Target)
+				}
+				return tags(who, when(h.Verdict == Possible, "possible"), h.Note, when(h.Cycle, "cycle"))
+			})
+		}
+	}
+	if d.head == nil {
+		d.head = a.severalOrNone()
+	}
+	if paths := files(everything); len(paths) > 0 {
+		d.foot = []string{Escape(list(fmt.Sprintf("affected files (%d): ", len(paths)), paths, o.MaxBytes/4))}
+	}
+	return d
+}
