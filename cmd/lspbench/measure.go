@@ -53,7 +53,8 @@ An arm that cannot run is reported as not run, with the reason.`,
 	flags.IntVar(&f.Starts, "starts", 1, "cold starts and new clients for each arm; a peer always gets one")
 	flags.IntVar(&f.scale, "scale", 10, "also measure lspbridge on this many copies of the first corpus; 1 skips that")
 	flags.DurationVar(&f.CallTimeout, "call-timeout", 30*time.Second, "limit on one launch or question")
-	flags.DurationVar(&f.PeerTimeout, "peer-timeout", time.Minute, "limit on a peer's indexing, and again on its sampled questions")
+	flags.DurationVar(&f.PeerTimeout, "peer-timeout", 25*time.Second, "time after which a peer gets no more of a corpus's sampled questions")
+	flags.DurationVar(&f.IndexTimeout, "index-timeout", 2*time.Minute, "limit on a tool's own command for indexing or warming")
 	flags.StringVar(&f.Lspbridge, "lspbridge", "", "the binary under test (default: beside lspbench, then on PATH)")
 	flags.StringVar(&f.out, "out", "lspbench-results", "folder for the results")
 	flags.BoolVar(&f.transcript, "transcript", false, "also write every call and answer to transcript.txt")
@@ -74,8 +75,8 @@ func (f *measureFlags) check() error {
 		return errors.New("--n, --starts and --scale must be at least 1")
 	case f.Edits < 0:
 		return errors.New("--edits cannot be negative")
-	case f.CallTimeout <= 0 || f.PeerTimeout <= 0:
-		return errors.New("--call-timeout and --peer-timeout must be positive")
+	case f.CallTimeout <= 0 || f.PeerTimeout <= 0 || f.IndexTimeout <= 0:
+		return errors.New("--call-timeout, --peer-timeout and --index-timeout must be positive")
 	}
 	return nil
 }

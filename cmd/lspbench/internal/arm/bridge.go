@@ -4,9 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
-	"regexp"
-	"strings"
 
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/child"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/mcpclient"
@@ -66,7 +65,11 @@ func (s *bridgeSession) Ask(ctx context.Context, q oracle.Question) (Answer, err
 		if err != nil {
 			return d.Answer, err
 		}
-		page := s.readBridgePage(text)
+		page := s.readBridgePage(text, q)
+		if page.candidates && args["path"] != nil {
+			args = arguments{"symbol": fmt.Sprintf("%s:%d", q.Symbol.Path, q.Symbol.Line)}
+			continue
+		}
 		d.Hits = append(d.Hits, page.hits...)
 		if page.next <= offset {
 			return d.Answer, nil
@@ -78,48 +81,8 @@ func (s *bridgeSession) Ask(ctx context.Context, q oracle.Question) (Answer, err
 func (s *bridgeSession) Search(ctx context.Context, pattern string) (Answer, error) {
 	d := dialogue{client: s.client, Answer: Answer{Source: true}}
 	text, err := d.call(ctx, "search_code", arguments{"pattern": pattern})
-	d.Hits = s.readBridgePage(text).hits
+	d.Hits = s.hits(text, grepLine, 1)
 	return d.Answer, err
-}
-
-var (
-	bridgeHit     = regexp.MustCompile(`^([^\s:][^:]*):(\d+)(?:-(\d+))?(?::|\s|$)`)
-	bridgeContext = regexp.MustCompile(`^[^\s:][^:]*?-\d+-(\s|$)`)
-	bridgeSection = regexp.MustCompile(`^(related|possible|mentions)\b.*:$`)
-	bridgeHeader  = regexp.MustCompile(`^\w+ \S+: \d+ `)
-	bridgeOffset  = regexp.MustCompile(`\boffset=(\d+)`)
-)
-
-type bridgePage struct {
-	hits []Hit // the declarations and references; lspbridge does not claim the rest
-	next int   // the offset that continues them, or 0
-}
-
-func (w Workspace) readBridgePage(text string) bridgePage {
-	var page bridgePage
-	claimed := true
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\r\n")
-		switch hit := bridgeHit.FindStringSubmatch(line); {
-		case bridgeContext.MatchString(line):
-		case hit != nil:
-			if claimed {
-				h := w.hit(hit[1], number(hit[2]))
-				h.End = number(hit[3])
-				page.hits = append(page.hits, h)
-			}
-		case bridgeSection.MatchString(line):
-			claimed = false
-		case bridgeOffset.MatchString(line):
-			// Once a later section has begun, the references are all here, and a reader would stop.
-			if claimed {
-				page.next = number(bridgeOffset.FindStringSubmatch(line)[1])
-			}
-		case bridgeHeader.MatchString(line):
-			claimed = true
-		}
-	}
-	return page
 }
 
 // daemon returns the daemon's process ID, or 0 if none is running.

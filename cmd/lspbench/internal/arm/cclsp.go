@@ -10,6 +10,7 @@ import (
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
 const (
@@ -35,8 +36,8 @@ func newCCLSP(ctx context.Context, w Workspace) (Arm, error) {
 	}, err
 }
 
-// cclspServer returns the name and configuration of lspbridge's server, except for
-// Python. There cclsp documents pylsp, and its requests to pyright 1.1.414 time out.
+// cclspServer returns the name and configuration of the server that cclsp documents
+// for the language. Its requests to pyright 1.1.414 and to TypeScript 7.1.2 time out.
 func cclspServer(ctx context.Context, w Workspace) (string, object, error) {
 	if w.Language == corpus.Python {
 		bin, err := toolcache.PyPI(ctx, "python-lsp-server", pylspVersion)
@@ -46,7 +47,7 @@ func cclspServer(ctx context.Context, w Workspace) (string, object, error) {
 			"initializationOptions": object{"pylsp": object{"plugins": object{"jedi": object{"extra_paths": []string{w.Path("src")}}}}},
 		}, err
 	}
-	server, err := locateServer(ctx, w)
+	server, err := locate(ctx, w, func(profile.Project) string { return "tsserver" })
 	if err != nil {
 		return "", nil, err
 	}

@@ -65,7 +65,7 @@ func (w Workspace) askSerena(ctx context.Context, d *dialogue, q oracle.Question
 		if err != nil {
 			return err
 		}
-		d.Hits, err = w.readSerenaSymbols(text)
+		d.Hits, err = w.readSerenaSymbols(text, q.Symbol)
 		return err
 	}
 
@@ -92,6 +92,7 @@ type serenaSymbol struct {
 		Start int `json:"start_line"`
 		End   int `json:"end_line"`
 	} `json:"body_location"`
+	Source string `json:"body"`
 	Around string `json:"content_around_reference"`
 }
 
@@ -115,14 +116,18 @@ func (w Workspace) serenaNamePath(ctx context.Context, d *dialogue, name string,
 	return "", false
 }
 
-func (w Workspace) readSerenaSymbols(text string) ([]Hit, error) {
+func (w Workspace) readSerenaSymbols(text string, wanted oracle.Symbol) ([]Hit, error) {
 	var symbols []serenaSymbol
 	if json.Unmarshal([]byte(text), &symbols) != nil {
 		return nil, fmt.Errorf("find_symbol: %.200s", text)
 	}
-	hits := make([]Hit, len(symbols))
-	for i, s := range symbols {
-		hits[i] = w.serenaHit(s)
+	// A Go method could not be asked for by its type, but a reader can tell from what is shown.
+	receiver := regexp.MustCompile(`^func \([^)]*\b` + regexp.QuoteMeta(wanted.Container) + `\b`)
+	var hits []Hit
+	for _, s := range symbols {
+		if w.Language != corpus.Go || wanted.Container == "" || receiver.MatchString(s.Source) || s.NamePath == wanted.Container+"/"+wanted.Name {
+			hits = append(hits, w.serenaHit(s))
+		}
 	}
 	return hits, nil
 }

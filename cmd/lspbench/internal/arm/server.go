@@ -12,6 +12,11 @@ import (
 // locateServer finds or installs the language server that lspbridge uses for
 // the workspace, with lspbridge's settings for it.
 func locateServer(ctx context.Context, w Workspace) (*profile.Launch, error) {
+	return locate(ctx, w, profile.TypeScriptFor)
+}
+
+// locate is like locateServer, with another way to choose between the TypeScript servers.
+func locate(ctx context.Context, w Workspace, typeScript func(profile.Project) string) (*profile.Launch, error) {
 	files, err := w.Files(ctx)
 	if err != nil {
 		return nil, err
@@ -19,7 +24,7 @@ func locateServer(ctx context.Context, w Workspace) (*profile.Launch, error) {
 	p := profile.Named(map[corpus.Language]string{corpus.Go: "gopls", corpus.Python: "pyright", corpus.TypeScript: "native"}[w.Language])
 	project := profile.Project{Root: w.Root, Markers: slices.DeleteFunc(files, func(file string) bool { return !p.IsMarker(file) })}
 	if w.Language == corpus.TypeScript {
-		p = profile.Named(profile.TypeScriptFor(project))
+		p = profile.Named(typeScript(project))
 	}
 	executable, err := profile.Locate(ctx, p, project, profile.LocateOptions{})
 	if err != nil {

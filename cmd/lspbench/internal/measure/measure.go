@@ -28,7 +28,9 @@ type Options struct {
 
 	// CallTimeout limits one question, with the launch before it if there is one.
 	CallTimeout time.Duration
-	// PeerTimeout limits a peer's indexing, and again its sampled questions.
+	// IndexTimeout limits a tool's own command for indexing or warming.
+	IndexTimeout time.Duration
+	// PeerTimeout is the time after which a peer gets no more of a corpus's sampled questions.
 	PeerTimeout time.Duration
 
 	Progress io.Writer

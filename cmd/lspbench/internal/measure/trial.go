@@ -41,7 +41,7 @@ func (t *trial) run(ctx context.Context) error {
 	}
 	if t.arm.Warm != nil {
 		var err error
-		if t.result.WarmMS, err = timed(ctx, t.PeerTimeout, t.arm.Warm); err != nil {
+		if t.result.WarmMS, err = timed(ctx, t.IndexTimeout, t.arm.Warm); err != nil {
 			t.note("warming failed: %s", t.stage.anonymize(err))
 		}
 	}
@@ -72,7 +72,7 @@ func (t *trial) coldStart(ctx context.Context) error {
 	if t.arm.Index != nil {
 		var err error
 		// Tools index lazily too, so the questions are still worth asking.
-		if t.result.IndexMS, err = timed(ctx, t.PeerTimeout, t.arm.Index); err != nil {
+		if t.result.IndexMS, err = timed(ctx, t.IndexTimeout, t.arm.Index); err != nil {
 			t.note("indexing did not finish: %s", t.stage.anonymize(err))
 		}
 	}

@@ -28,7 +28,7 @@ func (c Corpus) Targets() []Target {
 	}
 	var targets []Target
 	for _, stratum := range oracle.Strata() {
-		targets = append(targets, c.accuracyTarget(bridge, stratum))
+		targets = append(targets, accuracyTarget(bridge, stratum))
 	}
 
 	// ripgrep answers every references question with rg -nw, whose time hardly depends on the name.
@@ -88,7 +88,7 @@ func acrossRuns(a, b *Arm) string {
 }
 
 // accuracyTarget need not look at the peers: none can be higher than 1.
-func (c Corpus) accuracyTarget(bridge *Arm, stratum oracle.Stratum) Target {
+func accuracyTarget(bridge *Arm, stratum oracle.Stratum) Target {
 	precision, recall := bridge.stratum(stratum).accuracy(byLine)
 	t := Target{Measure: "Precision and recall (" + stratum.String() + ")", Goal: "1.00", Value: min(precision, recall)}
 	if recall == 0 {

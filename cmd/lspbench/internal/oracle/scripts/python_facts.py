@@ -20,6 +20,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 IMPORT_ROOTS = ("", "src")
 UNRESOLVED = -1
+# Forward references and __all__ are strings that checkers read as code.
+CODE_LIKE = re.compile(r"[\w.]+((?:[\[|,]| \|)[\w.\[\]|, ]*)?")
 
 
 class Opaque(Enum):
@@ -129,9 +131,7 @@ class Tree:
         for child in children:
             self.bind(child, scope)
 
-    def bindings(
-        self, node: ast.AST, scope: Scope
-    ) -> Iterator[tuple[str, Meaning | Import]]:
+    def bindings(self, node: ast.AST, scope: Scope) -> Iterator[tuple[str, Meaning | Import]]:
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             yield node.id, Opaque.VALUE
         elif isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar):
@@ -146,9 +146,7 @@ class Tree:
             for alias in node.names:
                 yield alias.asname or alias.name, Import(module, alias.name)
 
-    def bind_definition(
-        self, node: Function | ast.ClassDef | ast.Lambda, scope: Scope
-    ) -> None:
+    def bind_definition(self, node: Function | ast.ClassDef | ast.Lambda, scope: Scope) -> None:
         inner = Scope(scope.path, node, scope)
         if not isinstance(node, ast.Lambda):
             definition = Definition(node, scope, inner, len(self.definitions))
@@ -194,6 +192,8 @@ class Tree:
         if isinstance(module, Module) and self.modules.get(module.stem) is importer:
             stem = f"{module.stem}/{name}"  # "from . import x" in __init__.py
             return Module(stem) if stem in self.stems else Opaque.UNSURE
+        if module is Opaque.FOREIGN:
+            return module
         return self.member(module, name, depth) or Opaque.UNSURE
 
     def lookup(self, scope: Scope, name: str) -> tuple[Meaning, Scope | None]:
@@ -237,7 +237,9 @@ class Tree:
             cls = owner.body
         else:
             return Opaque.UNSURE
-        return self.own(cls, name, depth) or self.inherited(cls, name, depth)
+        meaning = self.own(cls, name, depth) or self.inherited(cls, name, depth)
+        # A class variable may override a method or a property.
+        return Opaque.UNSURE if meaning is Opaque.VALUE else meaning
 
     def bases(self, cls: Scope) -> list[Meaning]:
         if not isinstance(cls.node, ast.ClassDef) or cls.parent is None:
@@ -308,16 +310,13 @@ def identifiers(
         module = tree.find_module(node.module or "", node.level, scope.path)
         for alias in node.names:
             meaning = tree.imported(Import(module, alias.name), scope, 0)
-            known = Opaque.FOREIGN if module is Opaque.FOREIGN else meaning
-            yield alias.name, alias.lineno, known, False
+            yield alias.name, alias.lineno, meaning, False
     elif isinstance(node, ast.Global | ast.Nonlocal):
         for name in node.names:
             yield name, node.lineno, Opaque.UNSURE, False
     elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-        # Forward references and __all__ are strings that checkers read as code.
-        if re.fullmatch(r"[\w.]+([\[|,\]][\w.\[|,\] ]*| \|[\w.\[|,\] ]+)?", node.value):
-            for name in re.findall(r"\w+", node.value):
-                yield name, node.lineno, Opaque.UNSURE, False
+        for name in re.findall(r"\w+", node.value) if CODE_LIKE.fullmatch(node.value) else []:
+            yield name, node.lineno, Opaque.UNSURE, False
 
 
 def describe_uses(tree: Tree) -> Iterator[dict[str, object]]:

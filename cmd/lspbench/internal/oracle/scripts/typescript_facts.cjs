@@ -203,6 +203,10 @@ function recordUse(node) {
     // x["name"] and Pick<T, "name"> are strings that the checker reads as code.
     uses.push({ name: node.text, ...place(node), symbol: UNRESOLVED });
   }
+  if (ts.isConstructorDeclaration(node) && node.parent.name) {
+    // Servers give a constructor as a second definition of its class.
+    uses.push({ name: node.parent.name.text, ...place(node), symbol: UNRESOLVED });
+  }
   if (!ts.isIdentifier(node) || !names.has(node.text)) return;
   const symbol = resolve(node);
   if (symbol === undefined) return;
