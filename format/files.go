@@ -41,7 +41,7 @@ func layoutOutline(a *Answer) *document {
 		for _, h := range r.Hits {
 			names = append(names, fmt.Sprintf("%s:%d", h.Target, h.Line))
 		}
-		d.rows = append(d.rows, row{inline: Escape(list(r.Symbol.Path+when(len(names) > 0, ": "), names, 400))})
+		d.rows = append(d.rows, row{inline: Escape(list(r.Symbol.Name+when(len(names) > 0, ": "), names, 400))})
 	}
 	summary := plural(symbols, "symbol")
 	if len(a.Results) != 1 || a.Results[0].Symbol.Path != a.Subject {

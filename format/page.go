@@ -20,8 +20,6 @@ type Options struct {
 	MaxBytes  int
 	// Offset skips that many lines of hits, to continue an answer that was cut.
 	Offset int
-	// Command words the hints as flags, not as tool arguments.
-	Command bool
 	// Terminal escapes control characters in a diff too, which spoils it for git apply.
 	Terminal bool
 	Color    bool
@@ -80,7 +78,7 @@ func Text(a *Answer, o Options) string {
 func (d *document) page(o Options) string {
 	rows := d.rows[min(max(o.Offset, 0), len(d.rows)):]
 	if len(rows) == 0 && o.Offset > 0 {
-		return lines(d.head[0], fmt.Sprintf("nothing at %s; the last is %d", o.argument("offset", o.Offset), max(len(d.rows)-1, 0)))
+		return lines(d.head[0], fmt.Sprintf("nothing at offset %d; the last is %d", o.Offset, max(len(d.rows)-1, 0)))
 	}
 	essential := len(rows)
 	for essential > 0 && rows[essential-1].mention {
@@ -109,7 +107,7 @@ func (d *document) page(o Options) string {
 		if rows[count].mention {
 			noun = "more mention"
 		}
-		foot = slices.Concat([]string{fmt.Sprintf("%s: repeat with %s", plural(rest, noun), o.argument("offset", o.Offset+count)), files}, foot)
+		foot = slices.Concat([]string{fmt.Sprintf("%s: repeat with offset=%d", plural(rest, noun), o.Offset+count), files}, foot)
 	}
 	body := write(rows[:count], o.Locations, !o.Locations)
 	if len(body) > room-len(files) {
@@ -218,15 +216,4 @@ func list(label string, items []string, room int) string {
 		}
 	}
 	return label + strings.Join(items, ", ")
-}
-
-func (o Options) argument(name string, value any) string {
-	if !o.Command {
-		return fmt.Sprintf("%s=%v", name, value)
-	}
-	flag := "--" + strings.ReplaceAll(name, "_", "-")
-	if value == true {
-		return flag
-	}
-	return fmt.Sprintf("%s=%v", flag, value)
 }

@@ -47,8 +47,8 @@ func layoutReferences(a *Answer, o Options) *document {
 	}
 	d.addUncertain(across(Possible), across(Mention))
 	if unchecked := across(Unchecked); len(unchecked) > 0 {
-		d.foot = append(d.foot, fmt.Sprintf("not shown: %d unchecked, each possible or another symbol's; to sort them repeat with %s",
-			len(unchecked), o.argument("check_all", true)))
+		d.foot = append(d.foot, fmt.Sprintf("not shown: %d unchecked, each possible or another symbol's; to sort them, repeat with check_all (--check-all)",
+			len(unchecked)))
 	}
 	if others := across(Other); len(others) > 0 {
 		d.foot = append(d.foot, "not shown: "+plural(len(others), "use")+" of other symbols of this name")

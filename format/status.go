@@ -21,6 +21,8 @@ type WorkspaceStatus struct {
 	Watching    bool           `json:"watching"`
 	IdleSeconds int            `json:"idle_seconds"`
 	Servers     []ServerStatus `json:"servers"`
+	// Problems are what warming could not load, each with its fix.
+	Problems []string `json:"problems,omitempty"`
 }
 
 // ServerStatus describes one language server.
@@ -71,9 +73,12 @@ func (w *WorkspaceStatus) String() string {
 				b.WriteString("    " + Escape(detail) + "\n")
 			}
 		}
-		if s.LastError != "" {
+		if s.LastError != "" && w.Problems == nil {
 			b.WriteString("    last error: " + Escape(s.LastError) + "\n")
 		}
+	}
+	for _, problem := range w.Problems {
+		b.WriteString("  problem: " + Escape(problem) + "\n")
 	}
 	return b.String()
 }

@@ -86,15 +86,23 @@ func (p *Profile) try(program string) (Executable, bool) {
 }
 
 // LookPath finds a program on the project's PATH, or returns "".
-func (p Project) LookPath(name string) string {
-	dirs := []string{""}
-	if !filepath.IsAbs(name) {
-		dirs = filepath.SplitList(p.withDefaults().Getenv("PATH"))
-	}
-	for _, dir := range dirs {
-		if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-			return found
+func (p Project) LookPath(name string) string { return p.LookPaths([]string{name})[0] }
+
+// LookPaths is LookPath for several programs at once.
+func (p Project) LookPaths(names []string) []string {
+	path := filepath.SplitList(p.withDefaults().Getenv("PATH"))
+	found := make([]string, len(names))
+	for i, name := range names {
+		dirs := path
+		if filepath.IsAbs(name) {
+			dirs = []string{""}
+		}
+		for _, dir := range dirs {
+			if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+				found[i] = program
+				break
+			}
 		}
 	}
-	return ""
+	return found
 }

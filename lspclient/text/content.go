@@ -25,6 +25,7 @@ type Content struct {
 	starts func() []int
 	// oddBreaks reports a character that ends a line for some servers only.
 	oddBreaks func() bool
+	valid     func() bool
 }
 
 // New wraps data, which the caller must not change afterwards.
@@ -32,6 +33,7 @@ func New(data []byte) *Content {
 	return &Content{
 		data:   data,
 		starts: sync.OnceValue(func() []int { return lineStarts(data) }),
+		valid:  sync.OnceValue(func() bool { return utf8.Valid(data) }),
 		oddBreaks: sync.OnceValue(func() bool {
 			return bytes.Count(data, []byte("\r")) != bytes.Count(data, []byte("\r\n")) ||
 				bytes.Contains(data, []byte("\u2028")) || bytes.Contains(data, []byte("\u2029"))
@@ -53,6 +55,10 @@ func lineStarts(data []byte) []int {
 
 // Bytes returns the content. The caller must not change it.
 func (c *Content) Bytes() []byte { return c.data }
+
+// ValidUTF8 is false for a file that a server can be trusted with only through
+// [Content.Wire].
+func (c *Content) ValidUTF8() bool { return c.valid() }
 
 // LineCount counts lines as grep does: a final newline starts no new one.
 func (c *Content) LineCount() int {

@@ -29,7 +29,7 @@ func (c *Content) Wire(d Dialect) string {
 	if d.SkipsBOM {
 		data = data[c.bomLength():]
 	}
-	if utf8.Valid(data) {
+	if c.ValidUTF8() {
 		return string(data)
 	}
 	data = bytes.Clone(data)

@@ -143,6 +143,20 @@ func (s *Set) Advance(snapshot *workspace.Snapshot) {
 	}
 }
 
+// Latest returns the newest snapshot that the set has seen, or nil.
+func (s *Set) Latest() *workspace.Snapshot { return s.latest.Load() }
+
+// Files counts the files of the workspace when it was last looked at.
+func (s *Set) Files() int {
+	n := 0
+	for _, f := range cmp.Or(s.Latest(), &workspace.Snapshot{}).Files {
+		if !f.Ignored {
+			n++
+		}
+	}
+	return n
+}
+
 // Profile returns the profile that serves a language, or nil.
 func (s *Set) Profile(language string) *profile.Profile {
 	s.mu.Lock()

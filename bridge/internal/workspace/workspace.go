@@ -38,7 +38,10 @@ type Workspace struct {
 	opts    Options
 	journal string
 	cache   contentCache
+	life    context.Context
+	end     context.CancelFunc
 
+	watching atomic.Bool
 	begun    atomic.Int64 // barriers started
 	mu       sync.Mutex
 	finished int64 // the number of the last barrier that succeeded
@@ -71,6 +74,7 @@ func Open(root string, opts Options) *Workspace {
 		opts.Syntax = lex.For
 	}
 	w := &Workspace{root: root, opts: opts, journal: journalPath(opts.StateDir, root)}
+	w.life, w.end = context.WithCancel(context.Background())
 	if opts.Watch {
 		w.watcher = newWatcher(root)
 	}
@@ -81,14 +85,11 @@ func Open(root string, opts Options) *Workspace {
 func (w *Workspace) Root() string { return w.root }
 
 // Watching reports whether barriers use change events.
-func (w *Workspace) Watching() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.watcher.usable()
-}
+func (w *Workspace) Watching() bool { return w.watching.Load() }
 
-// Close releases the watcher.
+// Close ends any barrier under way, and releases the watcher.
 func (w *Workspace) Close() {
+	w.end()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.watcher.close()
@@ -107,10 +108,12 @@ func (w *Workspace) Barrier(ctx context.Context) (*Snapshot, error) {
 		return w.snapshot, nil
 	}
 	number := w.begun.Add(1)
-	if err := w.refresh(ctx, w.finished == number-1); err != nil {
+	// The work serves every caller, so one that gives up does not abandon it.
+	if err := w.refresh(w.life, w.finished == number-1); err != nil {
 		return nil, err
 	}
 	w.finished = number
+	w.watching.Store(w.watcher.usable())
 	return w.snapshot, nil
 }
 

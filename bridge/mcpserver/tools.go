@@ -1,0 +1,210 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// parameter is one argument of a tool. Schemas are flat, with one type a field,
+// because some hosts accept nothing else.
+type parameter struct {
+	name, kind, description string
+	choices                 []string
+	required                bool
+}
+
+type tool struct {
+	name string
+	op   format.Op
+	// actionable leads with when to use the tool; terse only says what it does.
+	actionable, terse string
+	parameters        []parameter
+	presets           string
+}
+
+var (
+	symbol   = parameter{name: "symbol", kind: "string", description: "Name, Type.member or file:line", required: true}
+	narrow   = parameter{name: "path", kind: "string", description: "File or folder that says which one"}
+	around   = parameter{name: "context", kind: "integer"}
+	offset   = parameter{name: "offset", kind: "integer"}
+	checkAll = parameter{name: "check_all", kind: "boolean"}
+	dryRun   = parameter{name: "dry_run", kind: "boolean"}
+)
+
+var tools = []tool{
+	{
+		name: "find_references", op: format.References, presets: "core navigate",
+		actionable: "Use before changing or removing a function, class, method or field, or to learn who uses it. " +
+			"One call lists every use with its source line, sets apart overrides, same-named symbols and comments, and says if anything was missed. " +
+			"Always current. grep is enough for plain strings.",
+		terse:      "Find references to a symbol.",
+		parameters: []parameter{symbol, narrow, around, offset, checkAll},
+	},
+	{
+		name: "find_definition", op: format.Definition, presets: "core navigate",
+		actionable: "Use instead of grep plus a file read when you know a name and want its code. " +
+			"Returns the whole declaration with its docs, also from dependencies. Takes several names (a, b) or a wildcard (*Spec). " +
+			"grep is enough if you only know some text.",
+		terse:      "Find the definition of a symbol.",
+		parameters: []parameter{symbol, narrow, offset},
+	},
+	{
+		name: "find_implementations", op: format.Implementations, presets: "navigate",
+		actionable: "Use before changing an interface, base class or overridable method: lists all implementers, subclasses or overrides, " +
+			"which grep cannot tell. direction=up lists its bases.",
+		terse:      "Find implementations or bases of a symbol.",
+		parameters: []parameter{symbol, narrow, {name: "direction", kind: "string", choices: []string{"down", "up"}}, offset},
+	},
+	{
+		name: "trace_calls", op: format.Calls, presets: "navigate",
+		actionable: "Use to judge the impact of a change or follow a flow: callers or callees as a tree to a depth (default 1), " +
+			"with call lines, tests and affected files.",
+		terse: "List callers or callees of a symbol.",
+		parameters: []parameter{
+			symbol, narrow, {name: "direction", kind: "string", choices: []string{"callers", "callees"}}, {name: "depth", kind: "integer"}, offset, checkAll,
+		},
+	},
+	{
+		name: "search_code", op: format.Search, presets: "navigate text",
+		actionable: "Use when you know some text but no symbol: a route, message or config key. " +
+			"Regex search of all text files, as grep, with each hit's enclosing symbol.",
+		terse: "Search files for a pattern.",
+		parameters: []parameter{
+			{name: "pattern", kind: "string", required: true}, {name: "path", kind: "string"},
+			{name: "literal", kind: "boolean"}, {name: "ignore_case", kind: "boolean"}, around, offset,
+		},
+	},
+	{
+		name: "outline", op: format.Outline, presets: "navigate",
+		actionable: "Use before reading an unfamiliar file or folder: its symbols with signatures and line ranges.",
+		terse:      "List the symbols of a file or folder.",
+		parameters: []parameter{{name: "path", kind: "string", required: true}, offset},
+	},
+	{
+		name: "read_source", op: format.Read, presets: "navigate text",
+		actionable: "Use to read numbered lines that another answer pointed to. For a whole symbol, find_definition is shorter.",
+		terse:      "Read lines of a file.",
+		parameters: []parameter{{name: "path", kind: "string", description: "file or file:FROM-TO", required: true}, offset},
+	},
+	{
+		name: "get_diagnostics", op: format.Diagnostics,
+		actionable: "Use after editing, before running tests: current compile and type errors of a file or folder, by default of the files changed since git HEAD.",
+		terse:      "List errors and warnings.",
+		parameters: []parameter{{name: "path", kind: "string"}, offset},
+	},
+	{
+		name: "rename_symbol", op: format.Rename,
+		actionable: "Use for any rename, instead of search and replace. One call changes all uses, overrides, and comments or strings that mean it, " +
+			"all or nothing, then lists leftovers and new errors.",
+		terse: "Rename a symbol.",
+		parameters: []parameter{
+			symbol, {name: "new_name", kind: "string", required: true}, narrow,
+			{name: "mentions", kind: "string", choices: []string{"auto", "all", "none"}}, dryRun,
+		},
+	},
+	{
+		name: "edit_symbol", op: format.EditSymbol,
+		actionable: "Use to replace or delete a whole declaration, or insert text beside it, without quoting the old code. " +
+			"Indents the text and reports new errors. delete refuses while uses remain.",
+		terse: "Replace, delete or insert beside a symbol.",
+		parameters: []parameter{
+			symbol, {name: "action", kind: "string", choices: []string{"replace", "insert_before", "insert_after", "delete"}, required: true},
+			{name: "text", kind: "string"}, narrow, dryRun,
+		},
+	},
+}
+
+func (t tool) edits() bool { return t.op == format.Rename || t.op == format.EditSymbol }
+
+func (t tool) in(preset string) bool {
+	return preset == "all" || preset == t.name || slices.Contains(strings.Fields(t.presets), preset)
+}
+
+func selectTools(opts Options) ([]tool, error) {
+	wanted := opts.Tools
+	if len(wanted) == 0 {
+		wanted = []string{"all"}
+	}
+	for _, name := range wanted {
+		if !slices.ContainsFunc(tools, func(t tool) bool { return t.in(name) }) {
+			known := []string{"core", "navigate", "text", "all"}
+			for _, t := range tools {
+				known = append(known, t.name)
+			}
+			return nil, fmt.Errorf("there is no tool or preset %q; choose from %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(tools), func(t tool) bool {
+		return !slices.ContainsFunc(wanted, t.in) || opts.ReadOnly && t.edits()
+	}), nil
+}
+
+// forArm drops what the locations arm does not have.
+func (t tool) forArm(locations bool) tool {
+	if locations && t.op != format.Search {
+		t.parameters = slices.DeleteFunc(slices.Clone(t.parameters), func(p parameter) bool { return p.name == around.name })
+		t.actionable = strings.NewReplacer(
+			"with its source line", "with its location", "want its code", "want its place", "instead of grep plus a file read", "instead of grep",
+			"the whole declaration with its docs", "the declaration's place and line range", "with call lines", "with call sites",
+			" For a whole symbol, find_definition is shorter.", "",
+		).Replace(t.actionable)
+	}
+	return t
+}
+
+func (t tool) describe(terse bool) mcp.Tool {
+	properties, required := map[string]any{}, []string{}
+	for _, p := range t.parameters {
+		property := map[string]any{"type": p.kind}
+		if p.description != "" {
+			property["description"] = p.description
+		}
+		if p.choices != nil {
+			property["enum"] = p.choices
+		}
+		if properties[p.name] = property; p.required {
+			required = append(required, p.name)
+		}
+	}
+	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required}) // plain data always encodes
+	described := mcp.NewToolWithRawSchema(t.name, t.actionable, schema)
+	if terse {
+		described.Description = t.terse
+	}
+	described.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint: new(!t.edits()), DestructiveHint: new(t.edits()), IdempotentHint: new(!t.edits()), OpenWorldHint: new(false),
+	}
+	if t.in("core") {
+		described.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
+	}
+	return described
+}
+
+// instructions name only the tools that are on.
+func instructions(selected []tool, terse bool) string {
+	text := "Code navigation from language servers for Go, Python, TypeScript and JavaScript."
+	if terse {
+		return text
+	}
+	uses := map[format.Op]string{
+		format.References: "who uses it", format.Definition: "its code", format.Implementations: "subclasses and overrides",
+		format.Calls: "callers and impact", format.Rename: "renaming it",
+	}
+	var advice []string
+	for _, t := range selected {
+		if use := uses[t.op]; use != "" {
+			advice = append(advice, t.name+" for "+use)
+		}
+	}
+	if advice != nil {
+		text += " When you know a symbol's name, start here, not with grep: " + strings.Join(advice, ", ") + ". A bare name is enough."
+	}
+	return text + " Answers reflect the disk at the moment of the call, and the first line says complete or INCOMPLETE." +
+		" In another git worktree, pass a path inside it."
+}

@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+const (
+	maxContext = 50
+	// MaxEditText is the longest text of a symbol edit, in bytes.
+	MaxEditText = 1 << 20
+)
+
+func (r *Request) takesSymbol() bool {
+	return slices.Contains([]format.Op{format.References, format.Definition, format.Implementations, format.Calls, format.Rename, format.EditSymbol}, r.Op)
+}
+
+// normalize fills in defaults and refuses what makes no sense.
+func (r *Request) normalize() error {
+	r.Timeout, r.JudgeTime = cmp.Or(r.Timeout, DefaultTimeout), cmp.Or(r.JudgeTime, DefaultJudgeTime)
+	if r.Context < 0 || r.Context > maxContext {
+		return fmt.Errorf("context must be from 0 to %d", maxContext)
+	}
+	if r.takesSymbol() && strings.TrimSpace(r.Symbol) == "" {
+		return fmt.Errorf("symbol is required: a name (Close), a qualified name (Server.Close) or a place (src/a.py:42)")
+	}
+	switch r.Op {
+	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics:
+	case format.Implementations:
+		return choose("direction", &r.Direction, "down", "up")
+	case format.Calls:
+		if r.Depth = cmp.Or(r.Depth, 1); r.Depth < 1 || r.Depth > query.MaxDepth {
+			return fmt.Errorf("depth must be from 1 to %d", query.MaxDepth)
+		}
+		return choose("direction", &r.Direction, "callers", "callees")
+	case format.Read, format.RawRequest:
+		if r.Path == "" {
+			return fmt.Errorf("path is required")
+		}
+	case format.Rename:
+		r.JudgeTime, r.Context = -1, 0
+		return choose("mentions", &r.Mentions, "auto", "all", "none")
+	case format.EditSymbol:
+		if r.JudgeTime, r.Context = -1, 0; len(r.Text) > MaxEditText {
+			return fmt.Errorf("text is at most %d bytes", MaxEditText)
+		}
+		return choose("action", &r.Action, "replace", "insert_before", "insert_after", "delete")
+	default:
+		return fmt.Errorf("there is no operation %q", r.Op)
+	}
+	return nil
+}
+
+// choose defaults to the first choice.
+func choose(name string, value *string, choices ...string) error {
+	*value = cmp.Or(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(*value)), "-", "_"), choices[0])
+	if !slices.Contains(choices, *value) {
+		return fmt.Errorf("%s must be one of %s, not %q", name, strings.Join(choices, ", "), *value)
+	}
+	return nil
+}
+
+func (r *Request) dispatch(q *query.Query, at routing) (*format.Answer, error) {
+	switch r.Op {
+	case format.References:
+		return q.References(at.specs[0])
+	case format.Definition:
+		return q.Definitions(r.Symbol, at.specs)
+	case format.Implementations:
+		return q.Implementations(at.specs[0], r.Direction == "up")
+	case format.Calls:
+		return q.Calls(at.specs[0], r.Direction == "callees", r.Depth)
+	case format.Search:
+		return q.Search(query.Pattern{Text: r.Pattern, Literal: r.Literal, IgnoreCase: r.IgnoreCase}, at.place.Path)
+	case format.Outline:
+		return q.Outline(cmp.Or(at.place.Path, "."))
+	case format.Read:
+		return q.Read(at.place)
+	case format.Diagnostics:
+		return q.Diagnostics(at.place.Path)
+	case format.Rename:
+		return q.Rename(at.specs[0], r.NewName, r.Mentions, r.DryRun)
+	case format.EditSymbol:
+		return q.EditSymbol(at.specs[0], r.Action, r.Text, r.DryRun)
+	}
+	return q.Raw(r.Method, r.Params, at.place)
+}

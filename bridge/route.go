@@ -1,0 +1,154 @@
+package bridge
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// routing is a request's workspace, and its paths made relative to that.
+type routing struct {
+	root      string
+	elsewhere bool
+	place     query.Place
+	specs     []query.Spec
+	// beyond is a path outside every root. It is readable only if a server of
+	// the default workspace has pointed to it.
+	beyond string
+}
+
+func refusal(name string) error {
+	return query.Miss("%s is outside the workspace; to grant its project, start lspbridge with --root", name)
+}
+
+var errNoRoot = query.Miss("there is no project here, and the home folder or a whole disk is not indexed; start lspbridge in a repository, or give it --root DIR")
+
+func (b *Bridge) route(r Request) (routing, error) {
+	roots := slices.Clone(b.opts.Roots)
+	for _, granted := range r.Roots {
+		if root, err := realDir(granted); err == nil && !workspace.TooBroad(root) {
+			roots = append(roots, root)
+		}
+	}
+	if len(roots) == 0 {
+		return routing{}, errNoRoot
+	}
+	var at routing
+	locate := func(place *query.Place) error {
+		if place.Path == "" {
+			return nil
+		}
+		root, rel := b.locate(roots, place.Path)
+		if root == "" {
+			root, at.beyond = roots[0], filepath.FromSlash(rel)
+		}
+		if at.root != "" && at.root != root {
+			return fmt.Errorf("%s is not in the workspace %s, as the request's other paths are", place.Path, at.root)
+		}
+		at.root, place.Path = root, rel
+		return nil
+	}
+	at.place = query.Place{Path: strings.TrimSpace(r.Path)}
+	if _, err := os.Lstat(b.absolute(roots[0], at.place.Path)); err != nil { // "a:1" may be a file's name
+		at.place = query.ParsePlace(at.place.Path)
+	}
+	if err := locate(&at.place); err != nil {
+		return at, err
+	}
+	if at.root != "" && at.root != roots[0] { // A symbol's place is relative to the same root.
+		roots = slices.Insert(roots, 0, at.root)
+		at.elsewhere = true
+	}
+	var texts []string
+	if r.Op == format.Definition {
+		texts = query.SplitSpecs(r.Symbol)
+	} else if r.takesSymbol() {
+		texts = []string{r.Symbol}
+	}
+	for _, text := range texts {
+		spec, err := query.ParseSpec(text)
+		if err == nil {
+			err = locate(&spec.Place)
+		}
+		if err != nil {
+			return at, err
+		}
+		if spec.Place.Path == "" && at.place.Path != "." {
+			spec.Place = at.place
+		}
+		at.specs = append(at.specs, spec)
+	}
+	if at.root == "" {
+		at.root = roots[0]
+	}
+	at.elsewhere = at.elsewhere || at.root != roots[0]
+	return at, nil
+}
+
+// absolute reads a relative path from the caller's folder if that is in the
+// workspace and has it. Otherwise it is relative to the root, as in answers.
+func (b *Bridge) absolute(root, name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	fromDir, fromRoot := filepath.Join(b.opts.Dir, name), filepath.Join(root, name)
+	if _, err := os.Lstat(fromDir); err != nil {
+		return fromRoot
+	}
+	if _, err := os.Lstat(fromRoot); err != nil || within(root, b.opts.Dir) {
+		return fromDir
+	}
+	return fromRoot
+}
+
+// locate returns the root that holds a path once links are followed, and the
+// path within it. For one in no root it returns "" and the absolute path.
+func (b *Bridge) locate(roots []string, name string) (root, rel string) {
+	target := followLinks(b.absolute(roots[0], name))
+	for _, granted := range roots {
+		if worktree := workspace.Worktree(granted, target); worktree != "" {
+			granted = worktree
+		}
+		if within(granted, target) && len(granted) > len(root) {
+			root = granted
+		}
+	}
+	if root == "" {
+		return "", filepath.ToSlash(target)
+	}
+	rel, _ = filepath.Rel(root, target)
+	return root, filepath.ToSlash(rel)
+}
+
+// followLinks resolves as much of a path as exists.
+func followLinks(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	if name == filepath.Dir(name) {
+		return name
+	}
+	return filepath.Join(followLinks(filepath.Dir(name)), filepath.Base(name))
+}
+
+func within(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+func realDir(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", name)
+	}
+	return filepath.EvalSymlinks(abs)
+}

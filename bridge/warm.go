@@ -1,0 +1,113 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+const (
+	backgroundTimeout = 10 * time.Minute
+	// quietPeriod is how long after a question background work resumes.
+	quietPeriod = 300 * time.Millisecond
+	// outlineBatch is how many files are outlined under one lease.
+	outlineBatch = 100
+)
+
+// background runs one job while no question is being answered.
+type background struct {
+	mu      sync.Mutex
+	cancel  context.CancelFunc
+	timer   *time.Timer
+	running sync.WaitGroup
+}
+
+func (b *background) start(delay time.Duration, job func(context.Context)) {
+	b.pause()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	ctx, cancel := context.WithCancel(context.Background())
+	b.running.Add(1)
+	b.cancel, b.timer = cancel, time.AfterFunc(delay, func() {
+		defer b.running.Done()
+		job(ctx)
+	})
+}
+
+func (b *background) pause() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.timer != nil {
+		if b.cancel(); b.timer.Stop() {
+			b.running.Done()
+		}
+		b.timer = nil
+	}
+}
+
+func (b *background) stop() {
+	b.pause()
+	b.running.Wait()
+}
+
+// resumeBackground loads the workspace once, and after that keeps the index current.
+func (s *session) resumeBackground() {
+	delay := quietPeriod
+	if s.eager.Swap(false) {
+		delay = 0
+	}
+	s.background.start(delay, func(ctx context.Context) {
+		if !s.loaded.Load() {
+			_, _ = s.warm(ctx, backgroundTimeout) // whatever fails, the next question reports
+		} else if snapshot := s.Servers.Latest(); snapshot != nil {
+			workspace.Index(ctx, snapshot.Files)
+		}
+	})
+}
+
+// warm starts the servers, proves each with a question, and fills the caches.
+func (s *session) warm(ctx context.Context, timeout time.Duration) (*format.WorkspaceStatus, error) {
+	defer s.preparing.Store(nil)
+	deadline := time.Now().Add(timeout)
+	snapshot, err := s.Barrier(ctx)
+	if err != nil {
+		return nil, err
+	}
+	probed, err := s.Run(ctx, snapshot, deadline, query.Limits{}, (*query.Query).Warm)
+	if err != nil {
+		return nil, err
+	}
+	s.preparing.Store(new("indexing words"))
+	workspace.Index(ctx, probed.Snapshot.Files)
+	files, done := s.Unoutlined(probed.Snapshot), 0
+	for batch := range slices.Chunk(files, outlineBatch) {
+		s.preparing.Store(new(fmt.Sprintf("outlining files %d/%d", done, len(files))))
+		_, err := s.Run(ctx, nil, deadline, query.Limits{}, func(q *query.Query) (*format.Answer, error) { return q.Prefetch(batch), nil })
+		if done += len(batch); err != nil {
+			return nil, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	s.loaded.Store(true)
+	status := s.status()
+	for i, server := range status.Servers {
+		for _, note := range probed.Answer.Notes {
+			if outcome, ok := strings.CutPrefix(note, server.Language+": "); ok && server.Variant == "" {
+				status.Servers[i].Probe = outcome
+			}
+		}
+	}
+	status.Problems = slices.DeleteFunc(slices.Clone(probed.Answer.Notes), func(note string) bool {
+		return slices.ContainsFunc(status.Servers, func(s format.ServerStatus) bool { return strings.HasPrefix(note, s.Language+": ") })
+	})
+	return status, nil
+}

@@ -1,0 +1,88 @@
+// Command lspbridge finds its way in code with real language servers, from the
+// command line and as an MCP server.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// version is set when a release is built.
+var version string
+
+// exitStatus ends the program with no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := newRootCommand().ExecuteContext(ctx)
+	stop()
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		os.Exit(int(status))
+	} else if err != nil {
+		warn(err.Error())
+		os.Exit(2)
+	}
+}
+
+func warn(message string) {
+	prefix := "lspbridge: "
+	for line := range strings.Lines(message) {
+		fmt.Fprintln(os.Stderr, prefix+format.Escape(strings.TrimSuffix(line, "\n")))
+		prefix = ""
+	}
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "lspbridge",
+		Short: "References, definitions and renames from real language servers",
+		Long: `lspbridge answers questions about Go, Python, TypeScript and JavaScript code.
+Every answer reflects the disk at the moment of the call, and says whether it is complete.
+
+A SYMBOL is a name (Close), a qualified name (Server.Close) or a place (src/a.py:42:7).
+Exit status: 0 found or done; 1 nothing found, or an edit declined; 2 an error,
+or nothing found by an incomplete search.`,
+		Example: `  lspbridge refs Store.flush
+  lspbridge def parse_args
+  lspbridge rename old_name new_name --dry-run
+  lspbridge setup claude`,
+		Version:       currentVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("lspbridge {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	cobra.EnableCommandSorting = false
+	root.AddCommand(questionCommands()...)
+	root.AddCommand(serveCommand(), warmCommand(), statusCommand(), stopCommand(), doctorCommand(), daemonCommand(), &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		Run:   func(*cobra.Command, []string) { fmt.Println("lspbridge", currentVersion()) },
+	})
+	return root
+}
+
+// currentVersion is the release's, else what the go command recorded: a tag, or
+// a date and commit.
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return version
+}
