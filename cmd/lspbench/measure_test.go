@@ -89,6 +89,24 @@ func TestRawServerAgreesWithTheOracle(t *testing.T) {
 	}
 }
 
+// This also fails when lspbridge's wording drifts from what its arm can read.
+func TestBridgeArmsAndScaling(t *testing.T) {
+	dir := t.TempDir()
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../lspbridge").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	r := measured(t, "--arms", "lspbridge,lspbridge-locations", "--scale", "2", "--lspbridge", filepath.Join(dir, "lspbridge"))
+	checkExact(t, r.Corpora[0], arm.Inline)
+	checkExact(t, r.Corpora[0], arm.Locations)
+	if len(r.Scaling) != 1 {
+		t.Fatalf("scaling is %+v", r.Scaling)
+	}
+	s := r.Scaling[0]
+	if memory := s.Large.Memory; s.NotRun != "" || s.Large.Size.Files != 2*s.Small.Size.Files || memory.Own == 0 || memory.Own >= memory.Total {
+		t.Errorf("scaling is %+v", s)
+	}
+}
+
 func TestRipgrepFindsProseAndMissesAliases(t *testing.T) {
 	if _, err := exec.LookPath("rg"); err != nil {
 		t.Skip("needs ripgrep")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/child"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/mcpclient"
@@ -32,6 +33,10 @@ func newBridge(ctx context.Context, w Workspace, source bool, flags ...string) (
 	}
 	w = w.withPath(server.Command[0]).withEnv("LSPBRIDGE_RUNTIME_DIR=" + runtimeDir)
 	serve := w.command(append([]string{w.Lspbridge, "serve", "--root", w.Root}, flags...)...)
+	warm := []string{w.Lspbridge, "warm", w.Root}
+	if slices.Contains(flags, "--no-watch") {
+		warm = append(warm, "--no-watch") // or the daemon would load a second, watched workspace
+	}
 	return Arm{
 		Version: firstLine(version),
 		Connect: func(ctx context.Context) (Session, error) {
@@ -41,7 +46,7 @@ func newBridge(ctx context.Context, w Workspace, source bool, flags ...string) (
 			}
 			return &bridgeSession{w, client, source}, nil
 		},
-		Warm: w.step(w.Lspbridge, "warm", w.Root),
+		Warm: w.step(warm...),
 		Stop: func(ctx context.Context) error {
 			return errors.Join(w.step(w.Lspbridge, "stop")(ctx), os.RemoveAll(runtimeDir))
 		},

@@ -3,14 +3,19 @@ package measure
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/arm"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/results"
 )
 
 const repeats = 5
+
+// needles are words to search for. They are planted in a file that is not code:
+// for a hit in code, lspbridge would ask a language server what encloses it.
+var needles = strings.Fields("lspbenchAlder lspbenchBirch lspbenchCedar lspbenchElm lspbenchFir lspbenchHazel lspbenchLarch lspbenchOak")
 
 // scale measures lspbridge on the corpus and on a multiple of it, with and without its watcher.
 func (b *Bench) scale(ctx context.Context, s *stage, p plan, times int) {
@@ -45,12 +50,15 @@ func (t *trial) measureAt(ctx context.Context, times int) (results.Scale, error)
 	if at.Size, err = t.scratch.Size(ctx); err != nil {
 		return at, err
 	}
+	if err := os.WriteFile(t.scratch.Path("lspbench-needles.txt"), []byte(strings.Join(needles, "\n")), 0o600); err != nil {
+		return at, err
+	}
 	limit := 4 * t.CallTimeout
 	at.FirstSearchMS, err = timed(ctx, limit, func(ctx context.Context) error {
 		if err := t.connect(ctx); err != nil {
 			return err
 		}
-		return t.search(ctx, t.plan.edited)
+		return t.search(ctx, needles[0])
 	})
 	if err != nil {
 		return at, err
@@ -72,11 +80,8 @@ func (t *trial) measureAt(ctx context.Context, times int) (results.Scale, error)
 			at.RepeatMS = append(at.RepeatMS, ms)
 		}
 	}
-	for _, q := range t.plan.questions {
-		if q.Noisy {
-			continue
-		}
-		ms, err := timed(ctx, limit, func(ctx context.Context) error { return t.search(ctx, q) })
+	for _, needle := range needles[1:] {
+		ms, err := timed(ctx, limit, func(ctx context.Context) error { return t.search(ctx, needle) })
 		if err != nil {
 			return at, err
 		}
@@ -86,14 +91,14 @@ func (t *trial) measureAt(ctx context.Context, times int) (results.Scale, error)
 	return at, nil
 }
 
-func (t *trial) search(ctx context.Context, q oracle.Question) error {
+func (t *trial) search(ctx context.Context, needle string) error {
 	searcher, ok := t.session.(arm.Searcher)
 	if !ok {
 		return fmt.Errorf("%s cannot search text", t.result.Name)
 	}
-	answer, err := searcher.Search(ctx, q.Symbol.Name)
+	answer, err := searcher.Search(ctx, needle)
 	if err == nil && len(answer.Hits) == 0 {
-		return fmt.Errorf("a search for %s found nothing", q.Symbol.Name)
+		return fmt.Errorf("a search for %s found nothing", needle)
 	}
 	return err
 }

@@ -101,8 +101,8 @@ type Scaling struct {
 	Large  Scale  `json:"large"`
 }
 
-// Scale is lspbridge's cost at one size. Searches of text ask no language
-// server, so their time is the bridge's own.
+// Scale is lspbridge's cost at one size. The searches match no code and so ask no
+// language server: their time is the bridge's own.
 type Scale struct {
 	Times         int         `json:"times"`
 	Size          corpus.Size `json:"size"`
