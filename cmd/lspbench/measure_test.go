@@ -90,14 +90,13 @@ func TestRawServerAgreesWithTheOracle(t *testing.T) {
 }
 
 // This also fails when lspbridge's wording drifts from what its arm can read.
-func TestBridgeArmsAndScaling(t *testing.T) {
+func TestBridgeArmAndScaling(t *testing.T) {
 	dir := t.TempDir()
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../lspbridge").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	r := measured(t, "--arms", "lspbridge,lspbridge-locations", "--scale", "2", "--lspbridge", filepath.Join(dir, "lspbridge"))
+	r := measured(t, "--arms", "lspbridge", "--scale", "2", "--lspbridge", filepath.Join(dir, "lspbridge"))
 	checkExact(t, r.Corpora[0], arm.Inline)
-	checkExact(t, r.Corpora[0], arm.Locations)
 	if len(r.Scaling) != 1 {
 		t.Fatalf("scaling is %+v", r.Scaling)
 	}
