@@ -107,10 +107,12 @@ type Hit struct {
 	After  []string `json:"after,omitempty"`
 	// Note is why a hit is only possible, or a diagnostic's message.
 	Note string `json:"note,omitempty"`
-	// Target names the symbol that the hit declares or calls. For the verdict
-	// other, it is the place of the symbol that the hit resolves to.
+	// Target names the symbol that the hit declares or calls.
 	Target string `json:"target,omitempty"`
-	Kind   string `json:"kind,omitempty"`
+	// TargetPath and TargetLine are where a callee, or the other symbol, is declared.
+	TargetPath string `json:"target_path,omitempty"`
+	TargetLine int    `json:"target_line,omitempty"`
+	Kind       string `json:"kind,omitempty"`
 	// StartLine and EndLine bound a declaration.
 	StartLine int `json:"start_line,omitempty"`
 	EndLine   int `json:"end_line,omitempty"`

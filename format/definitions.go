@@ -11,7 +11,7 @@ func layoutDefinitions(a *Answer, o Options) *document {
 	d := &document{}
 	for _, r := range a.Results {
 		for _, h := range pick(r.Hits, Declaration) {
-			label := fmt.Sprintf(" %s, lines %d-%d%s", r.Symbol.title(), h.StartLine, h.EndLine, when(h.Abstract, ", abstract"))
+			label := fmt.Sprintf(" %s, lines %d-%d%s", Symbol{Name: r.Symbol.Name, Kind: h.Kind}.title(), h.StartLine, h.EndLine, when(h.Abstract, ", abstract"))
 			where := fmt.Sprintf("%s:%d:", Escape(h.Path), h.Line)
 			d.rows = append(d.rows, row{
 				hit:      h,

@@ -37,7 +37,7 @@ func layoutEdit(a *Answer, o Options) *document {
 		for _, f := range e.Files {
 			changed = append(changed, Escape(f.Path)+":"+clip(strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ","), 60))
 		}
-		d.head = append(d.head, list("changed: ", changed, o.MaxBytes/3))
+		d.head = append(d.head, list(plural(len(e.Files), "file")+" changed: ", changed, o.MaxBytes/3))
 	}
 	d.addProblems(all(e.NewErrors), "new errors:")
 	d.add(hits, [2]string{heading}, func(h *Hit) string { return tags(string(h.Verdict), h.Target, h.Note) })

@@ -21,7 +21,9 @@ func layoutSearch(a *Answer) *document {
 		hits = append(hits, all(r.Hits)...)
 	}
 	d.head = a.headline(tally(hits, "match"))
-	d.add(hits, [2]string{}, containerTag)
+	d.add(hits, [2]string{}, func(h *Hit) string {
+		return strings.TrimSpace(when(h.Verdict == Declaration, "declaration ") + when(h.Container != "", "in "+h.Container))
+	})
 	return d.sameInBothArms()
 }
 

@@ -165,6 +165,20 @@ func (a *Answer) severalOrNone() []string {
 	return a.headline(a.subject() + ": " + plural(len(a.Results), "symbol"))
 }
 
+// flatten lists calls that have been taken out of their tree: nearest first, once each.
+func flatten(hits []*Hit) []*Hit {
+	slices.SortStableFunc(hits, func(a, b *Hit) int { return a.Depth - b.Depth })
+	var flat []*Hit
+	seen := map[place]bool{}
+	for _, h := range hits {
+		if level := *h; !seen[h.place()] {
+			level.Depth = 0
+			flat, seen[h.place()] = append(flat, &level), true
+		}
+	}
+	return flat
+}
+
 func layoutCalls(a *Answer, o Options) *document {
 	d := &document{perFile: true}
 	var everything []*Hit
@@ -179,12 +193,15 @@ func layoutCalls(a *Answer, o Options) *document {
 			d.rows = append(d.rows, row{hit: &Hit{Path: r.Symbol.Path}, inline: heading})
 		}
 		for _, test := range []bool{false, true} {
-			part := slices.DeleteFunc(slices.Clone(hits), func(h *Hit) bool { return h.Test != test })
+			part := slices.DeleteFunc(slices.Clone(hits), func(h *Hit) bool { return (h.Test && a.Direction == "callers") != test })
+			if test {
+				part = flatten(part)
+			}
 			d.add(part, [2]string{heading, when(test, fmt.Sprintf("in tests (%d):", len(part)))}, func(h *Hit) string {
 				who := containerTag(h)
 				if a.Direction == "callees" {
-					who = h.Target
-				} else if test && h.Depth > 1 || h.Verdict == Related {
+					who = tags(h.Target, when(h.TargetPath != "", fmt.Sprintf("%s:%d", h.TargetPath, h.TargetLine)))
+				} else if test && h.Target != r.Symbol.Name || h.Verdict == Related {
 					who = tags(who, "calls "+h.Target)
 				}
 				return tags(who, when(h.Verdict == Possible, "possible"), h.Note, when(h.Cycle, "cycle"))
@@ -193,6 +210,11 @@ func layoutCalls(a *Answer, o Options) *document {
 	}
 	if d.head == nil {
 		d.head = a.severalOrNone()
+	}
+	for _, h := range everything {
+		if h.TargetPath != "" {
+			everything = append(everything, &Hit{Path: h.TargetPath})
+		}
 	}
 	if paths := files(everything); len(paths) > 0 {
 		d.foot = []string{Escape(list(fmt.Sprintf("affected files (%d): ", len(paths)), paths, o.MaxBytes/4))}

@@ -70,7 +70,17 @@ func (d *document) addUncertain(possible, mentions []*Hit) {
 		possible = slices.DeleteFunc(possible, func(h *Hit) bool { return h.Note == reason })
 		d.add(group, [2]string{fmt.Sprintf("%s (%d):", tags("possible", Escape(reason)), len(group))}, containerTag)
 	}
-	d.add(mentions, [2]string{fmt.Sprintf("mentions (%d):", len(mentions))}, containerTag)
+	shown := map[place]bool{}
+	for _, r := range d.rows {
+		shown[place{path: r.hit.Path, line: r.hit.Line}] = true
+	}
+	total := len(mentions)
+	mentions = slices.DeleteFunc(mentions, func(h *Hit) bool { return shown[place{path: h.Path, line: h.Line}] })
+	if len(mentions) == 0 && total > 0 {
+		d.foot = append(d.foot, plural(total, "mention")+" on those lines")
+	}
+	above := when(total > len(mentions), fmt.Sprintf(", %d on lines above", total-len(mentions)))
+	d.add(mentions, [2]string{fmt.Sprintf("mentions (%d%s):", total, above)}, containerTag)
 }
 
 func layoutCandidates(a *Answer) *document {

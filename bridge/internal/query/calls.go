@@ -1,6 +1,7 @@
 package query
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/lspbridge/lspbridge/format"
@@ -86,11 +87,17 @@ func (q *Query) callers(sym *symbol) []call {
 	j := q.judge(sym)
 	sites := j.sites(format.Reference, format.Related, format.Possible)
 	q.prefetchOutlines(sites)
+	bases := q.symbols(j.family.up)
 	var calls []call
 	for _, at := range sites {
 		r := j.rulings[at]
 		asValue := !at.isCall()
 		if j.kin[at] || !at.isCode() || at.isImport() || asValue && (!sym.callable || r.verdict == format.Possible && !at.dotted()) {
+			continue
+		}
+		// A call on an overriding type runs the override, and one on super is not virtual.
+		if receiver, _ := at.receiver(); r.verdict == format.Related && !q.isAbstract(sym.site, sym.decl) &&
+			(!slices.ContainsFunc(bases, func(base *symbol) bool { return base.isAmong([]site{r.target}) }) || receiver == "super" || at.followsSuperCall()) {
 			continue
 		}
 		c := call{hit: q.placedHit(at, r.verdict)}
@@ -115,6 +122,10 @@ func (q *Query) callers(sym *symbol) []call {
 		q.note("%d other uses of the name %s went unchecked, and may include possible callers; check_all sorts them", n, sym.name)
 	}
 	return calls
+}
+
+func (s site) followsSuperCall() bool {
+	return bytes.HasSuffix(s.Lex().Mask[:s.at], []byte("super()."))
 }
 
 func (q *Query) callees(sym *symbol) []call {
@@ -144,11 +155,11 @@ func (q *Query) callees(sym *symbol) []call {
 				continue
 			}
 			d := q.declAt(target)
-			c.hit.Verdict, c.hit.Target, c.hit.Note = format.Reference, d.qualified(), "external"
-			if !target.Ignored {
-				if c.hit.Note = target.String(); d.callable {
-					c.next = target
-				}
+			c.hit.Verdict, c.hit.Target = format.Reference, d.qualified()
+			if target.Ignored {
+				c.hit.Note = "external"
+			} else if c.hit.TargetPath, c.hit.TargetLine = target.Path, target.OffsetLine(target.at); d.callable {
+				c.next = target
 			}
 		}
 		calls = append(calls, c)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
 )
 
 // clashes returns the uses of the new name that the rename would collide with,
@@ -37,12 +38,19 @@ func (r *renaming) clashes() []site {
 	return slices.Compact(found)
 }
 
+// isPairedWith recognises the second name of "const {old: new} = lib", which
+// the rename turns back into a shorthand.
+func (r *renaming) isPairedWith(at site) bool {
+	key := site{at.Source, max(at.at-len(r.old+": "), 0)}
+	return language(at.Source) == typescript && at.before() == ":" && r.rulings[key].verdict == format.Reference
+}
+
 // captures looks at files in which both names stand unqualified. That is safe
 // only if one of the two is local to a function where the other does not appear.
 func (r *renaming) captures() []site {
 	bare := map[*workspace.Source][]site{}
 	for _, at := range r.certain() {
-		if _, aliased := at.alias(); !at.dotted() && !aliased && (language(at.Source) != python || !at.isKeywordArgument() || r.rulings[at].target == at) {
+		if _, aliased := at.alias(); !at.dotted() && !aliased && (language(at.Source) != python || !at.isKeywordArgument() || slices.Contains(r.sym.sites, at)) {
 			bare[at.Source] = append(bare[at.Source], at)
 		}
 	}
@@ -64,7 +72,7 @@ func (r *renaming) captures() []site {
 		meaning := append(r.meaning(use), use)[0]
 		theirs := r.declAt(meaning)
 		switch {
-		case r.sym.isAmong([]site{meaning}) && language(use.Source) != golang && use.before() == "as":
+		case r.sym.isAmong([]site{meaning}), r.isPairedWith(meaning):
 		case theirs.isMember(), theirs.rank == rankIncidental && use.after() == ":":
 		case theirs.rank == rankLocal && meaning.Source == use.Source &&
 			!slices.ContainsFunc(ours, func(at site) bool { return within(o.around(meaning.at, isFunction), at) }):

@@ -59,7 +59,7 @@ func (q *Query) EditSymbol(spec Spec, action, newText string, dryRun bool) (*for
 			})
 		})
 		if len(uses) > 0 {
-			return decline(a, j.hits(uses), "%s is still used, or may be, in %d places", sym.qualified(), len(uses))
+			return decline(a, j.hits(uses), "%s is still used, or may be (%d)", sym.qualified(), len(uses))
 		} else if len(q.gaps) > 0 {
 			return decline(a, nil, incompleteSearch)
 		}
@@ -181,7 +181,8 @@ func reindent(syntax *lex.Syntax, source, indent string) string {
 	lexed := lex.Scan(syntax, []byte(source))
 	lines := strings.Split(source, "\n")
 	own := indentOf(lines[0])
-	if own == indent {
+	tabs := strings.HasPrefix(indent, "\t") || syntax.Language == golang
+	if own == indent && !tabs {
 		return source
 	}
 	at := 0
@@ -194,7 +195,7 @@ func reindent(syntax *lex.Syntax, source, indent string) string {
 		at += len(line) + 1
 		if !inString && strings.TrimSpace(line) != "" {
 			rest := strings.TrimPrefix(line, own)
-			if inner := indentOf(rest); strings.HasPrefix(indent, "\t") && len(inner)%4 == 0 {
+			if inner := indentOf(rest); tabs && len(inner)%4 == 0 {
 				rest = strings.ReplaceAll(inner, "    ", "\t") + rest[len(inner):]
 			}
 			lines[i] = indent + rest

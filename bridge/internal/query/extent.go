@@ -149,6 +149,9 @@ func (q *Query) isAbstract(at site, d *decl) bool {
 		return d.kind == "method" && (language(at.Source) != rust || at.Lex().Mask[d.end-1] == ';')
 	}
 	from, _ := at.LineSpan(q.extent(at).decorators)
+	if d.parent != nil && from <= d.parent.at {
+		from = d.start
+	}
 	to := at.at
 	if language(at.Source) == clang {
 		_, to = at.LineSpan(at.OffsetLine(at.at))
@@ -161,8 +164,10 @@ func (q *Query) signature(at site, d *decl) string {
 	const longest = 200
 	line := at.OffsetLine(at.at)
 	start, end := at.LineSpan(line)
-	if end-start > longLine {
-		start, end = d.start, min(d.end, at.at+longest)
+	if end-start > longLine || d.parent != nil && d.parent.at >= start && d.parent.at < at.at {
+		start, end = min(d.start, at.at), min(d.end, at.at+longest)
+	} else if language(at.Source) == typescript && at.declaresClass() {
+		end = headerEnd(at, at.end())
 	} else if d.callable || d.isType() {
 		opens := "{\n"
 		if language(at.Source) == python {

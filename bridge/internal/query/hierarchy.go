@@ -80,7 +80,13 @@ var assignedName = regexp.MustCompile(`^\s*(?::[^=\n]+)?=\s*(?:[\w$]+\.)*([\w$]+
 // classesNamedBy resolves the name of a base, through imports and "Alias = Base".
 func (q *Query) classesNamedBy(name site, hops int) []site {
 	var classes []site
-	for _, target := range q.meaning(name) {
+	targets := q.meaning(name)
+	// A library's stub has bases that its source builds at run time, as typing's does.
+	if language(name.Source) == python && slices.ContainsFunc(targets, func(t site) bool { return t.Outside }) {
+		stubs, _ := q.ask(q.ctx, "declaration", declarationRequest, name) // the source alone will do
+		targets = append(targets, stubs...)
+	}
+	for _, target := range targets {
 		if target.declaresClass() {
 			classes = append(classes, target)
 		} else if m := assignedName.FindSubmatchIndex(target.Lex().Mask[target.end():]); m != nil && hops > 0 {

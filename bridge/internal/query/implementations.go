@@ -29,11 +29,14 @@ func (q *Query) Implementations(spec Spec, up bool) (*format.Answer, error) {
 	}
 	relatives := make([][]*symbol, len(symbols))
 	for i, sym := range symbols {
-		relatives[i] = q.symbols(q.relatives(sym, up))
+		found := q.relatives(sym, up)
+		// A dependency's type can match a Go interface only by accident.
+		found = slices.DeleteFunc(found, func(at site) bool { return !up && at.Ignored && !sym.site.Ignored })
+		relatives[i] = q.symbols(q.withoutTwins(found))
 	}
 	for i, sym := range symbols {
 		// Of a bare name's meanings, an override is already listed under its base.
-		if !up && slices.ContainsFunc(slices.Concat(relatives...), func(other *symbol) bool { return other.site == sym.site }) && !slices.ContainsFunc(relatives[i], func(other *symbol) bool { return other.parent.isType() && other.parent.kind == "interface" }) {
+		if !up && isListedUnderAnother(i, symbols, relatives) {
 			continue
 		}
 		result := format.Result{Symbol: sym.describe()}
@@ -53,6 +56,30 @@ func (q *Query) Implementations(spec Spec, up bool) (*format.Answer, error) {
 		a.Results = append(a.Results, result)
 	}
 	return a, nil
+}
+
+// isListedUnderAnother keeps the first of two Go interfaces that implement each other.
+func isListedUnderAnother(i int, symbols []*symbol, relatives [][]*symbol) bool {
+	lists := func(base, heir int) bool {
+		return slices.ContainsFunc(relatives[base], func(r *symbol) bool { return r.site == symbols[heir].site })
+	}
+	for other := range symbols {
+		if lists(other, i) && (other < i || !lists(i, other)) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutTwins drops a library's stub where its source is listed too.
+func (q *Query) withoutTwins(sites []site) []site {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(sites, func(at site) bool {
+		key := lastOf(modulePath(at.Path)) + "." + q.declAt(at).qualified()
+		twin := seen[key] && at.Outside && language(at.Source) == python
+		seen[key] = true
+		return twin
+	})
 }
 
 func (q *Query) relatives(sym *symbol, up bool) []site {

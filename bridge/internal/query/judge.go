@@ -132,9 +132,15 @@ func (j *judgement) references(sym *symbol) ([]site, bool) {
 			return nil, false // the definition requests that follow will report it
 		}
 		if sym.language() == typescript {
-			if sym.site != origin {
-				more, _ := j.ask(j.ctx, "", referencesRequest, sym.site)
-				found = append(found, more...)
+			// A type and a value of one name are searched apart, and a search
+			// from an import is partial.
+			for _, at := range sym.sites {
+				if at != origin && (!slices.Contains(found, at) || at == sym.site || j.declAt(at).kind != sym.kind) {
+					more, err := j.ask(j.ctx, "", referencesRequest, at)
+					if found = append(found, more...); err != nil {
+						return nil, false
+					}
+				}
 			}
 			if j.openImporters(append(found, sym.site), opened) {
 				continue

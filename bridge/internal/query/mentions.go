@@ -17,8 +17,6 @@ func (r *renaming) chooseMentions(policy string) {
 	if policy == "none" {
 		return
 	}
-	// Uses of a shorthand's other half, and locals, are not rival meanings in prose,
-	// but nothing here can tell; so any other symbol counts.
 	unique := compoundName.MatchString(r.old) && !slices.ContainsFunc(r.sites(format.Other), func(at site) bool {
 		_, changed := r.chosen[at]
 		return !changed

@@ -89,6 +89,10 @@ func (o *outline) add(s *workspace.Source, symbols []lspclient.Symbol, parent *d
 			o.add(s, symbol.Children, parent, true)
 			continue
 		}
+		// TypeScript 7 lists the members of a type literal in a header as the class's.
+		if parent != nil && language(s) == typescript && (site{s, parent.at}).declaresClass() && d.at < headerEnd(site{s, parent.at}, parent.at) {
+			continue
+		}
 		if d.parent = parent; parent != nil {
 			d.owner, d.rank = parent.qualified(), max(d.rank, parent.rank)
 		}
@@ -102,7 +106,9 @@ func (o *outline) add(s *workspace.Source, symbols []lspclient.Symbol, parent *d
 		case inValue && !d.callable, parent == nil && d.kind == "property":
 			d.rank = max(d.rank, rankIncidental)
 		}
-		if parent.isType() && d.kind == "function" {
+		if parent != nil && parent.kind == "enum" && !d.callable {
+			d.kind, d.rank = "enum member", parent.rank
+		} else if parent.isType() && d.kind == "function" {
 			d.kind = "method"
 		} else if parent.isType() && d.kind == "variable" {
 			d.kind = "field"
@@ -147,16 +153,21 @@ func newDecl(s *workspace.Source, symbol lspclient.Symbol) *decl {
 		}
 	}
 	at := site{s, d.at}
-	if at.word() != d.name || lang == typescript && at.isImport() {
+	if at.word() != d.name || d.kind == "type parameter" || lang == typescript && at.isImport() {
 		return nil
 	}
 	switch before := at.before(); {
+	case d.kind == "module" && lang == typescript:
+		d.kind = "namespace"
 	case before == "type" && lang == typescript, lang == golang && d.kind == "class":
 		d.kind = "type"
 	case lang == typescript && (before == "get" || before == "set"):
 		d.kind, d.callable = "property", true
-	case lang == typescript && d.kind == "constant":
-		d.kind = "variable"
+	case lang == typescript && (d.kind == "constant" || d.kind == "variable"):
+		// "const {f} = lib" only passes a name along.
+		if d.kind = "variable"; d.end == at.end() && at.mayBeShorthand() {
+			d.rank = rankIncidental
+		}
 	case lang == golang && d.kind == "field" && (d.end == at.end() || mask[at.end()] == '['):
 		d.rank = rankIncidental
 	}

@@ -58,7 +58,7 @@ func (j *judgement) hits(sites []site) []format.Hit {
 			hits[i] = j.placedHit(at, r.verdict)
 		}
 		if hits[i].Note = r.why; r.verdict == format.Other && r.target.Source != nil {
-			hits[i].Target = r.target.String()
+			hits[i].TargetPath, hits[i].TargetLine = r.target.Path, r.target.OffsetLine(r.target.at)
 		}
 	}
 	return hits

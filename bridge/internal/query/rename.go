@@ -1,6 +1,7 @@
 package query
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -54,7 +55,12 @@ func (q *Query) Rename(spec Spec, newName, mentions string, dryRun bool) (*forma
 		return decline(a, hits, "the name %s is already taken where %s is used", newName, sym.name)
 	}
 	if err := r.askServers(); err != nil {
-		return decline(a, nil, "%v", err)
+		return decline(a, nil, "%s", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	for _, member := range r.members {
+		if member.site.Ignored && member.parent != nil && member.parent.kind == "interface" {
+			q.note("the method no longer implements %s (%s), which matters if that is tested at run time", member.qualified(), member.site.Path)
+		}
 	}
 	r.reconcile()
 	inCode := len(r.chosen)
@@ -66,15 +72,14 @@ func (q *Query) Rename(spec Spec, newName, mentions string, dryRun bool) (*forma
 	p := r.plan()
 	left := slices.DeleteFunc(r.sites(), func(at site) bool {
 		_, changed := r.chosen[at]
-		return changed || !strings.HasPrefix(string(at.Bytes()[at.at:min(at.at+len(r.old), len(at.Bytes()))]), r.old) || at.word() != r.old && r.rulings[at].verdict == format.Reference
+		return changed || !bytes.HasPrefix(at.Bytes()[at.at:], []byte(r.old)) || at.word() != r.old && r.rulings[at].verdict == format.Reference
 	})
 	order := []format.Verdict{format.Possible, format.Reference, format.Mention, format.Other}
 	slices.SortStableFunc(left, func(a, b site) int {
 		return slices.Index(order, r.rulings[a].verdict) - slices.Index(order, r.rulings[b].verdict)
 	})
 	a.Results[0].Hits = r.hits(left)
-	a.Edit.Summary = fmt.Sprintf("renamed %s to %s: %d in code and %d in comments or strings, in %d of the files",
-		sym.qualified(), newName, inCode, len(r.chosen)-inCode, len(p.edits))
+	a.Edit.Summary = fmt.Sprintf("renamed %s to %s: %d in code, %d in comments or strings", sym.qualified(), newName, inCode, len(r.chosen)-inCode)
 	return q.carryOut(a, p, dryRun)
 }
 
@@ -138,9 +143,7 @@ func (r *renaming) judgeMembers(q *Query) string {
 		if member.site.Ignored && member.language() != golang {
 			return fmt.Sprintf("it overrides %s, which is declared outside the workspace, at %s", member.qualified(), member.site)
 		} else if member.site.Ignored {
-			// Go methods match by accident; gopls refuses where the match is relied on.
-			q.note("%s no longer matches %s (%s), which matters if that is tested at run time", r.new, member.qualified(), member.site.Path)
-			continue
+			continue // Go methods match by accident; gopls refuses where the match is relied on.
 		}
 		// The verdicts of a base already cover its overrides and their uses.
 		if r.judgement != nil && r.rulings[member.site].verdict == format.Related && member.language() == python && len(q.family(member).up) == 1 && len(q.family(member).down) == 0 {

@@ -60,6 +60,9 @@ func (q *Query) identity(s *workspace.Source, d *decl) string {
 	if language(s) == golang && (d.name == "init" || d.name == "_" || q.view(s).Loose && goPackage(s) == "main") {
 		id += "\x00" + s.Path
 	}
+	if language(s) == typescript && d.isMember() && lex.Words(s.Lex().Mask[min(d.start, d.at):d.at], "static") != nil {
+		id += "\x00static"
+	}
 	if d.rank != rankNamed || language(s) == rust {
 		id += fmt.Sprint("\x00", s.Path, d.at)
 	}

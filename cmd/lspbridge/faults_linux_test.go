@@ -1,0 +1,144 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient/lsptest"
+)
+
+const oneReference = "function Target: 1 reference, complete\n"
+
+func mixedProject(t *testing.T) *project {
+	return newProject(t, scriptBase+"-- app/use.ts --\n"+scriptUser("")+"-- job.py --\ndef work(): pass\nwork()\n")
+}
+
+// faulty puts the fake in front of TypeScript's real server.
+func faulty(t *testing.T, script lsptest.Script, stall string) *project {
+	p := mixedProject(t)
+	script.Real = installed(t, "native")
+	command, err := json.Marshal(lsptest.New(t, script).Command)
+	p.must(err)
+	p.configure(fmt.Sprintf("limits.stall = %q\n[servers.faulty]\nlanguage = \"typescript\"\nextensions = [\".ts\"]\ncommand = %s\n", stall, command))
+	return p
+}
+
+func TestFaultyServerIsRestartedAndTheQuestionRetried(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]lsptest.Script{
+		"never answers": {HangOn: "textDocument/definition", Lives: 1},
+		"never starts":  {HangOn: "initialize", Lives: 1},
+		"stops reading": {DeafOn: "textDocument/documentSymbol", Lives: 1},
+		"crashes":       {CrashOn: "textDocument/definition", Lives: 1},
+		"stray lines":   {Stray: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			faulty(t, script, "3s").wantReferences("Target", "app/use.ts:4")
+		})
+	}
+}
+
+func TestServerThatKeepsCrashingGivesAnHonestAnswer(t *testing.T) {
+	t.Parallel()
+	p := faulty(t, lsptest.Script{CrashOn: "textDocument/definition"}, "1m")
+	a := p.ask("refs", "Target")
+	if a.Complete || places(a, format.Possible) != "app/use.ts:4" || !strings.Contains(fmt.Sprint(a.Notes), "lsptest: crash") {
+		t.Errorf("%+v", a)
+	}
+	p.want(0, "lsptest: crash", "status")
+	p.wantReferences("work", "job.py:2")
+}
+
+func TestSlowCallBlocksNoOther(t *testing.T) {
+	t.Parallel()
+	p := faulty(t, lsptest.Script{HangOn: "initialize"}, "10m")
+	s := p.serve("--timeout", "10m")
+	for id := 1; id <= 8; id++ {
+		s.ask(id, "Target")
+	}
+	s.ask(9, "work")
+	if id, text := s.receive(); id != 9 || !strings.Contains(text, "1 reference, complete") {
+		t.Fatalf("reply %d: %s", id, text)
+	}
+	// A call whose time is up returns what it has.
+	r := p.want(0, "INCOMPLETE", "refs", "Target", "--timeout", "200ms")
+	if !strings.Contains(r.stdout, "time ran out while faulty is starting") || !strings.Contains(r.stdout, "app/use.ts:4") {
+		t.Error(r.stdout)
+	}
+}
+
+func TestDeadBackEndIsNeverAnEmptyAnswer(t *testing.T) {
+	t.Parallel()
+	p := mixedProject(t)
+	p.flags = []string{"--server", "typescript=tsserver"}
+	for round := range 2 {
+		p.write("app/use.ts", strings.Repeat("\n", round)+scriptUser(""))
+		p.wantReferences("Target", fmt.Sprint("app/use.ts:", 4+round))
+		killed := 0
+		for pid, command := range p.processes() {
+			if strings.Contains(command, "tsserver.js") {
+				p.kill(pid)
+				killed++
+			}
+		}
+		if killed == 0 {
+			t.Fatalf("no tsserver among %v", p.processes())
+		}
+		p.wantReferences("lib/lib.ts:1", fmt.Sprint("app/use.ts:", 4+round))
+	}
+}
+
+func TestNoChildOutlivesServe(t *testing.T) {
+	t.Parallel()
+	for name, signal := range map[string]syscall.Signal{"end of input": 0, "SIGTERM": syscall.SIGTERM, "SIGKILL": syscall.SIGKILL} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := mixedProject(t)
+			s := p.serve("--no-daemon", "--server", "typescript=tsserver", "--timeout", "5m")
+			if text := s.references("Target") + s.references("work"); strings.Count(text, "complete") != 2 || len(p.processes()) < 4 {
+				t.Fatalf("%s%v", text, p.processes())
+			}
+			if signal == 0 {
+				p.must(s.stdin.Close())
+			} else {
+				p.must(s.cmd.Process.Signal(signal))
+			}
+			p.wantNoProcesses()
+		})
+	}
+}
+
+func TestManyFilesNeedFewDescriptors(t *testing.T) {
+	t.Parallel()
+	p := mixedProject(t)
+	for i := range 20_000 {
+		p.write(fmt.Sprintf("data/%d/%d.txt", i%400, i), "text")
+	}
+	// A client that leaves while the files are being listed is not kept waiting.
+	hasty := p.serve("--no-daemon")
+	p.must(hasty.stdin.Close())
+	p.wantNoProcesses()
+
+	cmd := p.command("serve", "--no-daemon", "--timeout", "5m")
+	limited := exec.Command("sh", append([]string{"-c", `ulimit -n 256 && exec "$@"`, "sh"}, cmd.Args...)...)
+	limited.Dir, limited.Env = cmd.Dir, cmd.Env
+	s := p.start(limited)
+	s.references("work")
+	var counts []int
+	for round := range 6 {
+		p.write("app/use.ts", strings.Repeat("\n", round)+scriptUser(""))
+		if text := s.references("Target"); !strings.HasPrefix(text, oneReference) {
+			t.Fatal(text)
+		}
+		counts = append(counts, descriptors(limited.Process.Pid))
+	}
+	if counts[5] > counts[0]+3 {
+		t.Errorf("descriptors grew: %v", counts)
+	}
+}
