@@ -90,7 +90,7 @@ type Options struct {
 	// Dir is the caller's folder.
 	Dir string `json:"dir"`
 	// Roots are the folders that may be read. The first is the default
-	// workspace; with none, that is the repository around Dir.
+	// workspace; if Roots is nil, that is the repository around Dir.
 	Roots []string `json:"roots"`
 	// Env is the environment of the servers; nil means this process's.
 	Env []string `json:"env"`

@@ -24,7 +24,8 @@ func (o Options) Resolved() (Options, error) {
 			return o, err
 		}
 	}
-	if len(o.Roots) == 0 {
+	if o.Roots == nil {
+		o.Roots = []string{}
 		if root := workspace.FindRoot(o.Dir); root != "" {
 			o.Roots = []string{root}
 		}

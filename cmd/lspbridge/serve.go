@@ -97,9 +97,11 @@ func (f *serveFlags) hostOptions() (bridge.Options, error) {
 	if err != nil {
 		return opts, err
 	}
-	opts.Roots = slices.DeleteFunc(opts.Roots, func(root string) bool { return strings.HasPrefix(root, "${") })
+	if opts.Roots = slices.DeleteFunc(opts.Roots, func(root string) bool { return strings.HasPrefix(root, "${") }); len(opts.Roots) == 0 {
+		opts.Roots = nil
+	}
 	if opts, err = opts.Resolved(); err == nil && len(opts.Roots) == 0 && os.Getenv("CLAUDE_PROJECT_DIR") != "" {
-		opts.Dir = os.Getenv("CLAUDE_PROJECT_DIR")
+		opts.Dir, opts.Roots = os.Getenv("CLAUDE_PROJECT_DIR"), nil
 		opts, err = opts.Resolved()
 	}
 	if len(opts.Roots) > 0 {

@@ -57,7 +57,7 @@ func runTranscripts(t *testing.T, pattern string) {
 var (
 	word = regexp.MustCompile(`'[^']*'|\S+`)
 	// outsidePlace varies with the machine and the version of a toolchain.
-	outsidePlace = regexp.MustCompile(`(?m)^(\s*)/\S*/([^/\s:]+):\d+(:\d+)?`)
+	outsidePlace = regexp.MustCompile(`(?m)(^\s*| at )/\S*/([^/\s:]+):\d+(:\d+)?`)
 )
 
 func (p *project) replay(transcript string) string {

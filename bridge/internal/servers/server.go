@@ -34,6 +34,8 @@ type server struct {
 	// turn orders changes and the opening of documents. A channel can be
 	// waited for with a deadline.
 	turn chan struct{}
+	// keptTimes are the modification times that survived a write. Guarded by turn.
+	keptTimes map[time.Time]bool
 
 	// Guarded by set.mu.
 	users int
@@ -59,7 +61,7 @@ func (s *syncState) stampsHold() bool {
 }
 
 func newServer(set *Set, p *profile.Profile, variant Variant) *server {
-	srv := &server{set: set, profile: p, variant: variant, turn: make(chan struct{}, 1)}
+	srv := &server{set: set, profile: p, variant: variant, turn: make(chan struct{}, 1), keptTimes: map[time.Time]bool{}}
 	srv.supervisor = lspclient.Supervise(srv.start)
 	return srv
 }
@@ -181,6 +183,7 @@ func (srv *server) sync(ctx context.Context, client *lspclient.Client, snapshot 
 
 func (srv *server) changes(old, current *workspace.Snapshot, reconfigured bool) ([]lspclient.Change, bool) {
 	var changes []lspclient.Change
+	times, movedTimes := map[string]time.Time{}, map[time.Time]bool{}
 	p := srv.profile
 	current.Diff(old, func(before, after *workspace.File) {
 		f := cmp.Or(after, before)
@@ -203,10 +206,23 @@ func (srv *server) changes(old, current *workspace.Snapshot, reconfigured bool) 
 		case after == nil:
 			change.Kind = lspclient.Deleted
 		default:
-			change.SameTime = before.Modified().Equal(after.Modified())
+			if change.SameTime = before.Modified().Equal(after.Modified()); change.SameTime {
+				srv.keptTimes[after.Modified()] = true
+			}
 		}
 		changes = append(changes, change)
+		if after == nil {
+			movedTimes[before.Modified()] = true
+		} else {
+			times[change.Path] = after.Modified()
+		}
 	})
+	// gopls 0.23 caches by inode and time, so its stale copy follows a file that is renamed.
+	for i, change := range changes {
+		if at, ok := times[change.Path]; ok && p.Language == "go" && (srv.keptTimes[at] || movedTimes[at]) {
+			changes[i].SameTime = true
+		}
+	}
 	usesDependencies := p.Language == "python" || p.Language == "typescript"
 	return changes, reconfigured || usesDependencies && !slices.Equal(old.Dependencies, current.Dependencies)
 }
