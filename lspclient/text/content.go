@@ -26,6 +26,7 @@ type Content struct {
 	// oddBreaks reports a character that ends a line for some servers only.
 	oddBreaks func() bool
 	valid     func() bool
+	oddStarts sync.Map // Dialect → []int
 }
 
 // New wraps data, which the caller must not change afterwards.
@@ -89,13 +90,10 @@ func (c *Content) LineSpan(line int) (start, end int) {
 	}
 	start, end = starts[line-1], len(c.data)
 	if line < len(starts) {
-		end = starts[line] - 1
+		end = c.breakStart(starts[line])
 	}
 	if line == 1 {
 		start = c.bomLength()
-	}
-	if end > start && c.data[end-1] == '\r' {
-		end--
 	}
 	return start, end
 }

@@ -13,10 +13,11 @@ type Edit struct {
 }
 
 // Apply returns the content with edits made and every other byte unchanged.
-// Edits may come in any order but must not overlap.
+// Edits may come in any order but must not overlap. Insertions at one offset
+// keep their order.
 func (c *Content) Apply(edits []Edit) ([]byte, error) {
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	out := make([]byte, 0, len(c.data))
 	at := 0
 	for _, e := range edits {

@@ -70,7 +70,7 @@ func (c *Content) PositionOffset(p Position, d Dialect) int {
 	}
 	at, end := c.wireStart(starts, p.Line, d), len(c.data)
 	if p.Line+1 < len(starts) {
-		end = starts[p.Line+1] - 1
+		end = c.breakStart(starts[p.Line+1])
 	}
 	if d.UTF8 {
 		return min(at+max(p.Character, 0), end)
@@ -81,6 +81,15 @@ func (c *Content) PositionOffset(p Position, d Dialect) int {
 		at += size
 	}
 	return at
+}
+
+// breakStart returns the offset of the line break that ends at next.
+func (c *Content) breakStart(next int) int {
+	if bytes.HasSuffix(c.data[:next], []byte("\r\n")) {
+		return next - 2
+	}
+	_, size := utf8.DecodeLastRune(c.data[:next])
+	return next - size
 }
 
 func (c *Content) wireStart(starts []int, line int, d Dialect) int {
@@ -94,6 +103,9 @@ func (c *Content) wireStarts(d Dialect) []int {
 	if !c.oddBreaks() {
 		return c.starts()
 	}
+	if known, ok := c.oddStarts.Load(d); ok {
+		return known.([]int)
+	}
 	starts := []int{0}
 	for at, r := range string(c.data) {
 		switch {
@@ -103,5 +115,6 @@ func (c *Content) wireStarts(d Dialect) []int {
 			starts = append(starts, at+utf8.RuneLen(r))
 		}
 	}
+	c.oddStarts.Store(d, starts)
 	return starts
 }
