@@ -79,13 +79,17 @@ func (p Project) withDefaults() Project {
 	if p.Env == nil {
 		p.Env = os.Environ()
 	}
-	root := realPath(p.Root)
 	dirs := slices.DeleteFunc(filepath.SplitList(p.Getenv("PATH")), func(dir string) bool {
-		rel, err := filepath.Rel(root, realPath(dir))
-		return !filepath.IsAbs(dir) || p.Root != "" && err == nil && filepath.IsLocal(rel)
+		return !filepath.IsAbs(dir) || p.holds(dir)
 	})
 	p.Env = append(slices.Clone(p.Env), "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
 	return p
+}
+
+// holds reports whether a path leads into the project, by links or not.
+func (p Project) holds(path string) bool {
+	rel, err := filepath.Rel(realPath(p.Root), realPath(path))
+	return p.Root != "" && err == nil && filepath.IsLocal(rel)
 }
 
 // Getenv returns a variable of the project's environment.

@@ -98,7 +98,7 @@ func (p Project) LookPaths(names []string) []string {
 			dirs = []string{""}
 		}
 		for _, dir := range dirs {
-			if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			if program, err := exec.LookPath(filepath.Join(dir, name)); err == nil && (dir == "" || !p.holds(program)) {
 				found[i] = program
 				break
 			}

@@ -42,7 +42,7 @@ func pythonProjects(l *Launch, p Project) []pythonProject {
 			dirs = append(dirs, parent)
 		}
 	}
-	if active := p.Getenv("VIRTUAL_ENV"); active != "" && (venvs["."] == "" || strings.HasPrefix(active, p.Root)) {
+	if active := p.Getenv("VIRTUAL_ENV"); active != "" && (venvs["."] == "" || p.holds(active)) {
 		venvs["."] = active
 	} else if venvs["."] == "" {
 		venvs["."] = p.Getenv("CONDA_PREFIX")
@@ -94,8 +94,12 @@ func editableInstalls(sites []string) []string {
 			}
 			data, _ := os.ReadFile(filepath.Join(site, entry.Name()))
 			for line := range strings.Lines(string(data)) {
-				if line = strings.TrimSpace(line); filepath.IsAbs(line) && exists(line) {
-					dirs = append(dirs, line)
+				dir := strings.TrimSpace(line)
+				if dir != "" && !filepath.IsAbs(dir) {
+					dir = filepath.Join(site, dir)
+				}
+				if exists(dir) {
+					dirs = append(dirs, dir)
 				}
 			}
 		}

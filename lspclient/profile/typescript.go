@@ -155,7 +155,7 @@ func TypeScriptFor(p Project) string {
 				continue
 			}
 			version := major(wanted)
-			if version == 0 { // "catalog:" or "latest": go by what is installed
+			if version == 0 || strings.HasPrefix(wanted, "catalog:") { // It names no version: go by what is installed.
 				version = major(readManifest(nodePackage(p.abs(marker), "typescript")).Version)
 			}
 			if version > 0 && version < firstNativeMajor {
