@@ -11,7 +11,9 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -47,6 +49,7 @@ type Client struct {
 
 	life     context.Context // ends, with the cause, when the server is down
 	fail     context.CancelCauseFunc
+	closing  atomic.Bool
 	exited   chan struct{}
 	owned    sync.WaitGroup
 	watchdog watchdog
@@ -61,6 +64,7 @@ type Client struct {
 func Start(ctx context.Context, launch *profile.Launch, opts Options) (*Client, error) {
 	c := &Client{launch: launch, dialect: launch.Profile.Dialect, exited: make(chan struct{})}
 	c.life, c.fail = context.WithCancelCause(context.Background())
+	c.pushed.turn = make(chan struct{}, 1)
 	c.ready.set(launch.Profile.ReadyLog == nil && !launch.Profile.ReportsStatus)
 	if err := c.spawn(opts); err != nil {
 		c.fail(err)
@@ -75,6 +79,9 @@ func Start(ctx context.Context, launch *profile.Launch, opts Options) (*Client, 
 }
 
 func (c *Client) spawn(opts Options) error {
+	if len(c.launch.Command) == 0 {
+		return errors.New("it has no command")
+	}
 	cmd := exec.CommandContext(c.life, c.launch.Command[0], c.launch.Command[1:]...)
 	cmd.Dir, cmd.Env = c.launch.Folder, c.launch.Env
 	stderr := &tail{}
@@ -120,11 +127,15 @@ func (c *Client) spawn(opts Options) error {
 
 // kill ends the process. The first reason given is the one reported.
 func (c *Client) kill(reason string) {
-	c.fail(fmt.Errorf("%w: %s %s", ErrDown, c.launch.Profile.Name, reason))
+	if c.closing.Load() {
+		reason = "was stopped"
+	}
+	c.fail(fmt.Errorf("%w: %s %s", ErrDown, c.launch.Profile.Name, strings.TrimSpace(reason)))
 }
 
 // Close asks the server to exit, and kills it and its children if it does not.
 func (c *Client) Close() {
+	c.closing.Store(true)
 	ctx, cancel := context.WithTimeout(c.life, 500*time.Millisecond)
 	defer cancel()
 	if c.call(ctx, protocol.MethodShutdown, nil, nil) == nil && c.notify(protocol.MethodExit, nil) == nil {

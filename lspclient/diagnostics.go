@@ -33,11 +33,17 @@ func (c *Client) Diagnostics(ctx context.Context, doc Document) ([]Diagnostic, e
 	if style == profile.TSServerCommand {
 		return c.tsserverDiagnostics(ctx, doc)
 	}
-	var report struct {
+	var report *struct {
 		Items []protocol.Diagnostic `json:"items"`
 	}
 	err := c.request(ctx, protocol.MethodTextDocumentDiagnostic, object{"textDocument": identifier(doc.Path)}, &report)
-	return c.toDiagnostics(doc, report.Items), err
+	if err != nil {
+		return nil, err
+	}
+	if report == nil {
+		return nil, fmt.Errorf("%s did not check %s", c.launch.Profile.Name, doc.Path)
+	}
+	return c.toDiagnostics(doc, report.Items), nil
 }
 
 func (c *Client) toDiagnostics(doc Document, items []protocol.Diagnostic) []Diagnostic {
@@ -94,7 +100,7 @@ func (c *Client) tsserverDiagnostics(ctx context.Context, doc Document) ([]Diagn
 
 // pushedDiagnostics hands published diagnostics to the one request that awaits them.
 type pushedDiagnostics struct {
-	turn sync.Mutex
+	turn chan struct{} // a lock that can be waited for with a deadline
 
 	mu      sync.Mutex
 	path    string
@@ -114,15 +120,21 @@ func (p *pushedDiagnostics) deliver(params *protocol.PublishDiagnosticsParams) {
 // awaitDiagnostics reopens doc and waits for a push that names the new version.
 func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnostic, error) {
 	p := &c.pushed
-	p.turn.Lock()
-	defer p.turn.Unlock()
+	select {
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	waiter := make(chan []protocol.Diagnostic, 1)
 	c.documents.mu.Lock()
+	known := c.documents.open[doc.Path]
 	_ = c.closeLocked(doc.Path) // opening reports a server that is down
 	p.mu.Lock()
 	p.path, p.version, p.waiter = doc.Path, c.documents.clock+1, waiter
 	p.mu.Unlock()
 	err := c.openLocked(doc)
+	c.documents.open[doc.Path].pinned = known != nil && known.pinned
 	c.documents.mu.Unlock()
 	if err != nil {
 		return nil, err
@@ -135,6 +147,9 @@ func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnost
 	case <-c.life.Done():
 		return nil, c.Err()
 	case <-bound.Done():
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		return nil, fmt.Errorf("%s published no versioned diagnostics in time", c.launch.Profile.Name)
 	}
 }

@@ -115,8 +115,8 @@ func (c *Client) Trim(limit int) {
 		return
 	}
 	paths := slices.SortedFunc(maps.Keys(d.open), func(a, b string) int { return cmp.Compare(d.open[a].used, d.open[b].used) })
-	for _, path := range paths[:len(paths)-limit] {
-		if !d.open[path].pinned {
+	for _, path := range paths {
+		if len(d.open) > limit && !d.open[path].pinned {
 			_ = c.closeLocked(path) // a server that is down has nothing open
 		}
 	}
@@ -172,8 +172,8 @@ func (c *Client) announce(changes []Change) error {
 	for _, change := range changes {
 		// An open document hides the disk, and gopls 0.23 and ty take an
 		// unchanged modification time to mean unchanged content.
-		send := d.open[change.Path] != nil || change.SameTime || change.Kind == Created && p.OnCreate == profile.NudgeByOpening
-		if !send || c.languageID(change.Path) == "" {
+		nudge := change.SameTime || change.Kind == Created && p.OnCreate == profile.NudgeByOpening
+		if d.open[change.Path] == nil && (!nudge || c.languageID(change.Path) == "") {
 			continue
 		}
 		data, err := os.ReadFile(change.Path)

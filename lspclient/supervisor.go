@@ -16,6 +16,8 @@ const (
 	longestWait = 2 * time.Second
 )
 
+var errStopped = fmt.Errorf("%w: it was stopped", ErrDown)
+
 // Supervisor keeps one server available. It starts the server on first use and
 // again after a crash, waiting longer each time that it fails soon after starting.
 // A new server has no open documents.
@@ -63,7 +65,7 @@ func (s *Supervisor) attempt() (*attempt, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.life.Err() != nil {
-		return nil, fmt.Errorf("%w: it was stopped", ErrDown)
+		return nil, errStopped
 	}
 	var wait time.Duration
 	if last := s.current; last != nil {
@@ -85,11 +87,7 @@ func (s *Supervisor) attempt() (*attempt, error) {
 }
 
 func (s *Supervisor) run(a *attempt, wait time.Duration) {
-	select {
-	case <-time.After(wait):
-	case <-s.life.Done():
-	}
-	client, err := s.start(s.life)
+	client, err := s.startAfter(wait)
 	s.mu.Lock()
 	a.client, a.err = client, err
 	if err != nil {
@@ -108,6 +106,19 @@ func (s *Supervisor) run(a *attempt, wait time.Duration) {
 	case <-s.life.Done():
 	}
 	client.Close()
+}
+
+func (s *Supervisor) startAfter(wait time.Duration) (*Client, error) {
+	select {
+	case <-time.After(wait):
+	case <-s.life.Done():
+		return nil, errStopped
+	}
+	client, err := s.start(s.life)
+	if err != nil && s.life.Err() != nil {
+		return nil, errStopped // A caller would take "canceled" for its own context's.
+	}
+	return client, err
 }
 
 // ended records a failure once.
@@ -137,10 +148,13 @@ func (s *Supervisor) Succeeded() {
 func (s *Supervisor) Current() (client *Client, lastErr error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if a := s.current; a != nil && a.client != nil && a.client.Err() == nil {
-		client = a.client
+	if a := s.current; a != nil && a.client != nil {
+		if a.client.Err() == nil {
+			return a.client, s.lastErr
+		}
+		s.ended(a)
 	}
-	return client, s.lastErr
+	return nil, s.lastErr
 }
 
 // Close ends the server, and returns when it is gone.

@@ -27,6 +27,8 @@ type watchdog struct {
 
 	mu           sync.Mutex
 	timer        *time.Timer
+	due          time.Time     // of the next sample, while a request is pending
+	left         time.Duration // until the next sample, while none is
 	pending      int
 	silent, idle int // consecutive samples
 	cpu          int64
@@ -36,6 +38,12 @@ func (w *watchdog) init(stall time.Duration, pid int, kill func(string)) {
 	w.stall, w.pid, w.kill = cmp.Or(stall, defaultStall), pid, kill
 	w.timer = time.AfterFunc(time.Hour, w.sample)
 	w.timer.Stop()
+	w.left = w.stall / samplesPerStall
+}
+
+func (w *watchdog) schedule(after time.Duration) {
+	w.due = time.Now().Add(after)
+	w.timer.Reset(after)
 }
 
 // watch marks a request as pending until the returned function is called.
@@ -44,13 +52,16 @@ func (w *watchdog) watch() (done func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.pending++; w.pending == 1 {
-		w.timer.Reset(w.stall / samplesPerStall)
+		w.schedule(w.left)
 	}
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if w.pending--; w.pending == 0 {
-			w.timer.Stop()
+			w.left = w.stall / samplesPerStall
+			if w.timer.Stop() {
+				w.left = time.Until(w.due)
+			}
 		}
 	}
 }
@@ -59,15 +70,15 @@ func (w *watchdog) heard() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.silent, w.idle = 0, 0
+	if w.left = w.stall / samplesPerStall; w.pending > 0 {
+		w.schedule(w.left)
+	}
 }
 
 func (w *watchdog) sample() {
 	usage, measured := proc.Measure(w.pid)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.pending == 0 {
-		return
-	}
 	w.silent++
 	w.idle++
 	if change := usage.CPU - w.cpu; !measured || change > idleTicks || change < 0 {
@@ -78,5 +89,7 @@ func (w *watchdog) sample() {
 		w.kill(fmt.Sprintf("gave no answer for %v", w.stall/samplesPerStall*time.Duration(w.silent)))
 		return
 	}
-	w.timer.Reset(w.stall / samplesPerStall)
+	if w.pending > 0 {
+		w.schedule(w.stall / samplesPerStall)
+	}
 }
