@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lex"
@@ -70,6 +71,7 @@ type Source struct {
 type Stamp struct {
 	size, modified, changed int64
 	inode                   uint64
+	linked                  bool // a file with several hard links; known on Linux only
 }
 
 // StampOf returns the stamp of a file or folder.
@@ -129,6 +131,7 @@ func (f *File) Modified() time.Time { return time.Unix(0, f.stamp.modified) }
 // Fresh reports whether the disk still holds this version.
 func (f *File) Fresh() bool {
 	if StampOf(f.Abs()) != f.stamp {
+		f.doubt()
 		return false
 	}
 	if !f.racy.Load() {
@@ -136,11 +139,15 @@ func (f *File) Fresh() bool {
 	}
 	settled := !f.stamp.recent()
 	if f.hashOnDisk() != f.hash {
+		f.doubt()
 		return false
 	}
 	f.racy.Store(!settled)
 	return true
 }
+
+// doubt makes the next barrier look at the file, event or not.
+func (f *File) doubt() { f.workspace.doubted.Store(f.Path, nil) }
 
 // Load returns the content of this version, or ErrChanged if it is gone.
 func (f *File) Load() (*Source, error) {
@@ -163,7 +170,9 @@ func (f *File) keep(data []byte) *Source {
 
 func (f *File) readVerified(buffer []byte) ([]byte, error) {
 	data, err := f.read(buffer)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && f.racy.Load() && maphash.Bytes(hashSeed, data) != f.hash {
+	gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, ErrChanged)
+	if gone || err == nil && f.racy.Load() && maphash.Bytes(hashSeed, data) != f.hash {
+		f.doubt()
 		return nil, ErrChanged
 	}
 	return data, err

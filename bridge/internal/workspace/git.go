@@ -13,6 +13,9 @@ import (
 	"strings"
 )
 
+// emptyVariable is set to "" in git's environment.
+const emptyVariable = "LSPBRIDGE_EMPTY"
+
 var errNoRepository = errors.New("git cannot list this folder")
 
 // askGit lets git decide which files are in the workspace.
@@ -33,26 +36,78 @@ func (l *listing) askGit() error {
 			continue
 		}
 		// Tracked in a folder that the walk passed over, unless a link has taken its place.
-		dir := path.Dir(name)
-		if !l.visited[dir] {
-			if target, _ := filepath.EvalSymlinks(l.abs(dir)); target != l.abs(dir) {
-				continue
-			}
-			l.visited[dir] = true
-			l.watcher.add(dir)
+		if l.reach(path.Dir(name)) {
+			l.entries = append(l.entries, entry{path: name})
 		}
-		l.entries = append(l.entries, entry{path: name})
 	}
 	return nil
 }
 
-func (l *listing) listRepository(dir string, listed map[string]bool) error {
-	own, common := gitDirs(repositoryAround(l.abs(dir)))
-	config, _ := os.UserConfigDir()
-	for _, rule := range []string{filepath.Join(own, "index"), filepath.Join(common, "info", "exclude"), filepath.Join(config, "git", "ignore")} {
-		l.rules[rule] = StampOf(rule)
+// reach watches each folder on the way to dir, and reports whether all are folders.
+func (l *listing) reach(dir string) bool {
+	if l.visited[dir] {
+		return true
 	}
-	names, err := l.git(l.ctx, dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=node_modules")
+	if dir == path.Dir(dir) || !l.reach(path.Dir(dir)) {
+		return false
+	}
+	if info, err := os.Lstat(l.abs(dir)); err != nil || !info.IsDir() {
+		return false
+	}
+	l.visited[dir] = true
+	l.watcher.add(dir)
+	return true
+}
+
+// listArguments makes git list the files that are neither tracked nor ignored.
+func listArguments() []string {
+	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules"}
+	for _, name := range toolFolders {
+		args = append(args, "--exclude="+name)
+	}
+	return args
+}
+
+// stampRules records what decides git's listing of dir from outside the tree.
+func (l *listing) stampRules(dir string) {
+	if !l.watcher.usable() {
+		return
+	}
+	repository := repositoryAround(l.abs(dir))
+	own, common := gitDirs(repository)
+	config, _ := os.UserConfigDir()
+	home, _ := os.UserHomeDir()
+	l.stampRule(own, "index")
+	l.stampRule(common, "info", "exclude")
+	l.stampRule(common, "config")
+	l.stampRule(config, "git", "ignore")
+	l.stampRule(config, "git", "config")
+	l.stampRule(home, ".gitconfig")
+	for above := l.abs(dir); len(above) > len(repository); {
+		above = filepath.Dir(above)
+		l.stampRule(above, ".gitignore")
+	}
+	custom, _ := l.git(l.ctx, dir, "config", "-z", "--path", "core.excludesFile") // fails if it is not set
+	for _, name := range custom {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(repository, name)
+		}
+		l.stampRule(name)
+	}
+}
+
+func (l *listing) stampRule(parts ...string) {
+	name := filepath.Join(parts...)
+	stamp := StampOf(name)
+	if stamp.recent() { // A further write could keep this stamp, so match none.
+		stamp.size = -1
+	}
+	l.rules[name] = stamp
+}
+
+func (l *listing) listRepository(dir string, listed map[string]bool) error {
+	l.stampRules(dir)
+	names, err := l.git(l.ctx, dir, append(listArguments(), "--cached")...)
 	if err != nil {
 		return errors.Join(l.ctx.Err(), errNoRepository)
 	}
@@ -73,39 +128,53 @@ func (w *Workspace) git(ctx context.Context, dir string, args ...string) ([]stri
 	cmd.Dir = w.abs(dir)
 	// A git hook's variables would point at another repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG")
+		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_")
 	})
+	// A partial clone would fetch what it lacks, with a program of its choice.
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", emptyVariable+"=")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, fmt.Errorf("git: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), nil
 }
 
 // Changed returns the source files that differ from git's HEAD, new ones included.
 func (w *Workspace) Changed(ctx context.Context, s *Snapshot) ([]*File, error) {
-	if w.opts.Git == "" || repositoryAround(w.root) == "" {
+	repository := repositoryAround(w.root)
+	if w.opts.Git == "" || repository == "" {
 		return nil, errNoRepository
 	}
 	// Comparing content would run the filters that the repository configures.
-	filters, _ := w.git(ctx, "", "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
+	filters, _ := w.git(ctx, "", "config", "-z", "--name-only", "--get-regexp", `^filter\.`) // fails if there are none
 	var args []string
 	for _, filter := range filters {
-		args = append(args, "-c", filter+"=")
+		if strings.Contains(filter, "=") { // -c would split it there.
+			args = append(args, "--config-env="+filter+"="+emptyVariable)
+		} else {
+			args = append(args, "-c", filter+"=")
+		}
 	}
-	changed, err := w.git(ctx, "", append(args, "diff", "-z", "--name-only", "--relative", "--no-ext-diff", "--ignore-submodules", "HEAD", "--")...)
-	list := []string{"ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules"}
-	if err != nil { // There is no commit yet.
-		list = append(list, "--cached")
+	// "git diff" would rewrite the index, and run a hook for that.
+	status, err := w.git(ctx, "", append(args, "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames", "--ignore-submodules", "--", ".")...)
+	if err != nil {
+		return nil, err
 	}
-	untracked, err := w.git(ctx, "", list...)
+	names, err := w.git(ctx, "", listArguments()...)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range status {
+		name, _ := w.Rel(filepath.Join(repository, line[min(len("XY "), len(line)):]))
+		names = append(names, name)
+	}
 	var files []*File
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(changed, untracked...)))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if f := s.File(name); f != nil && !f.Ignored && f.Syntax != nil {
 			files = append(files, f)
 		}
 	}
-	return files, err
+	return files, nil
 }

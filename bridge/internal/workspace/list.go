@@ -21,6 +21,9 @@ const (
 	ignoredBudget = 5000
 )
 
+// toolFolders hold no project files.
+var toolFolders = []string{".hg", ".jj", ".svn", "__pycache__"}
+
 // ErrTooManyFiles means that the root is probably not a project.
 var ErrTooManyFiles = fmt.Errorf("more than %d files; choose a smaller --root, or ignore some folders", MaxFiles)
 
@@ -54,7 +57,9 @@ func (w *Workspace) list(ctx context.Context) (*listing, error) {
 	l, err := w.walk(ctx, w.opts.Git != "" && repositoryAround(w.root) != "")
 	if err == nil && l.useGit {
 		if err = l.askGit(); errors.Is(err, errNoRepository) {
+			rules := l.rules // A change to them may let git list the folder.
 			l, err = w.walk(ctx, false)
+			l.rules = rules
 		}
 	}
 	if err != nil {
@@ -109,7 +114,7 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 		name := child.Name()
 		below := append(parts[:len(parts):len(parts)], name)
 		switch {
-		case name == ".git" || name == ".hg" || name == ".jj" || name == ".svn" || name == "__pycache__":
+		case name == ".git" || slices.Contains(toolFolders, name):
 		case name == "node_modules":
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
 		case child.Type()&fs.ModeSymlink != 0 && exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))):
@@ -153,6 +158,10 @@ func parsePatterns(content string, domain []string) []gitignore.Pattern {
 	var patterns []gitignore.Pattern
 	for line := range strings.Lines(strings.TrimPrefix(content, "\uFEFF")) {
 		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+			// go-git 5.19 lets "out/**" match the folder itself, which defeats "!out/keep".
+			if strings.HasSuffix(line, "/**") {
+				line = line[:len(line)-1]
+			}
 			patterns = append(patterns, gitignore.ParsePattern(line, domain))
 		}
 	}

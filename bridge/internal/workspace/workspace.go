@@ -49,6 +49,11 @@ type Workspace struct {
 	watcher  *watcher
 	// rules are the stamps of what decides the listing from outside the tree.
 	rules map[string]Stamp
+	// unwatched are the files that can change without an event for their path.
+	unwatched []string
+	// doubted holds the paths of files that were found changed between barriers.
+	// Not every change has an event: a new hard link elsewhere has none.
+	doubted sync.Map
 
 	outside sync.Map // absolute path → *File
 }
@@ -120,6 +125,13 @@ func (w *Workspace) Barrier(ctx context.Context) (*Snapshot, error) {
 // refresh may trust events only if the barrier before it consumed its own.
 func (w *Workspace) refresh(ctx context.Context, continuous bool) error {
 	events, complete := w.watcher.drain()
+	for name := range w.doubted.Range {
+		w.doubted.Delete(name)
+		events = append(events, event{path: name.(string)})
+	}
+	for _, name := range w.unwatched {
+		events = append(events, event{path: name})
+	}
 	if !complete || !continuous || w.snapshot == nil {
 		return w.rescan(ctx, nil)
 	}
@@ -133,11 +145,16 @@ func (w *Workspace) refresh(ctx context.Context, continuous bool) error {
 		if known != nil {
 			dirty[e.path] = true
 		}
-		if base := path.Base(e.path); base == ".gitignore" || base == "pyvenv.cfg" {
-			relist = true
-		} else if e.created && (known == nil || known.Ignored) && !relist {
-			relist = StampOf(w.abs(e.path)) != Stamp{}
+		var created Stamp
+		if e.created {
+			created = StampOf(w.abs(e.path))
 		}
+		if created.linked { // Its other names have changed too.
+			return w.rescan(ctx, nil)
+		}
+		base := path.Base(e.path)
+		relist = relist || created != Stamp{} && (known == nil || known.Ignored) || slices.Contains(w.snapshot.Dependencies, e.path) ||
+			(base == ".gitignore" || base == ".git" || base == "pyvenv.cfg") && (known == nil || !known.Fresh())
 	}
 	if relist {
 		return w.rescan(ctx, dirty)
@@ -186,7 +203,12 @@ func (w *Workspace) publish(next *Snapshot) {
 		}
 		next.Serial = last.Serial + 1
 	}
-	w.snapshot = next
+	w.snapshot, w.unwatched = next, nil
+	for _, f := range next.Files {
+		if f.stamp.linked || slices.ContainsFunc(next.Unreadable, func(dir string) bool { return strings.HasPrefix(f.Path, dir+"/") }) {
+			w.unwatched = append(w.unwatched, f.Path)
+		}
+	}
 }
 
 func (w *Workspace) abs(rel string) string { return filepath.Join(w.root, filepath.FromSlash(rel)) }
