@@ -10,6 +10,8 @@ import (
 	"sort"
 )
 
+const bom = "\uFEFF"
+
 // Class is what a stretch of source is.
 type Class uint8
 
@@ -45,12 +47,10 @@ func Scan(syntax *Syntax, src []byte) *Source {
 	case goSyntax:
 		spans = scanGo(src)
 	default:
-		s := &tableScanner{Syntax: syntax, src: src}
-		s.code(0, 0)
-		spans = s.spans
+		spans = scanByTable(syntax, src)
 	}
 	mask := bytes.Clone(src)
-	if bytes.HasPrefix(mask, []byte("\uFEFF")) {
+	if bytes.HasPrefix(mask, []byte(bom)) {
 		copy(mask, "   ")
 	}
 	for _, span := range spans {
@@ -99,9 +99,10 @@ func scanGo(src []byte) []Span {
 	}
 }
 
+// lineEnd returns the offset of the next "\n" or "\r\n", or the end.
 func lineEnd(src []byte, from int) int {
 	if i := bytes.IndexByte(src[from:], '\n'); i >= 0 {
-		return from + i
+		return len(bytes.TrimSuffix(src[:from+i], []byte("\r")))
 	}
 	return len(src)
 }

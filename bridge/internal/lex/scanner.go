@@ -3,6 +3,7 @@ package lex
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxNesting keeps hostile input from exhausting the stack.
@@ -15,6 +16,22 @@ type tableScanner struct {
 	nesting int
 	// notJSX remembers failed attempts, which would otherwise repeat exponentially.
 	notJSX map[int]bool
+	// patience is how many more bytes may be read in failed attempts at JSX or
+	// a regular expression. It keeps the time linear.
+	patience int
+}
+
+func scanByTable(syntax *Syntax, src []byte) []Span {
+	s := &tableScanner{Syntax: syntax, src: src, patience: 8*len(src) + 1<<12}
+	at := 0
+	if s.has(at, bom) {
+		at = len(bom)
+	}
+	if s.regex && s.has(at, "#!") {
+		at = s.restOfLine(at)
+	}
+	s.code(at, 0)
+	return s.spans
 }
 
 func (s *tableScanner) has(at int, prefix string) bool {
@@ -33,16 +50,32 @@ func (s *tableScanner) mark(start, end int, class Class) int {
 func (s *tableScanner) comment(at int) int {
 	switch {
 	case s.has(at, s.lineComment) && (s.quotes != nil || s.startsLine(at)):
-		return s.mark(at, lineEnd(s.src, at), Comment)
+		return s.restOfLine(at)
 	case s.blockComment && s.has(at, "/*"):
 		return s.mark(at, past(s.src, at+2, "*/"), Comment)
 	}
 	return at
 }
 
+// restOfLine marks a comment. Python and JavaScript also end a line at a lone
+// "\r", and JavaScript at U+2028 and U+2029.
+func (s *tableScanner) restOfLine(start int) int {
+	at := start
+	for ; at < len(s.src) && !isBreak(s.src[at]); at++ {
+		if s.src[at] >= utf8.RuneSelf && s.regex && (s.has(at, "\u2028") || s.has(at, "\u2029")) {
+			break
+		}
+	}
+	return s.mark(start, at, Comment)
+}
+
+func isBreak(c byte) bool { return c == '\n' || c == '\r' }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
 func (s *tableScanner) startsLine(at int) bool {
 	before := bytes.TrimRight(s.src[:at], " \t")
-	return len(before) == 0 || before[len(before)-1] == '\n'
+	return len(before) == 0 || string(before) == bom || before[len(before)-1] == '\n'
 }
 
 // code scans up to an unmatched closer, which is 0 at the top level, and returns
@@ -54,6 +87,9 @@ func (s *tableScanner) code(at int, closer byte) int {
 	defer func() { s.nesting-- }()
 	depth := 0
 	operand := false // whether the last token can end an expression
+	// A statement, and so no division, follows the parentheses of "if" and its like.
+	var conditions []int // their depths
+	var word []byte      // the last token, if it is a keyword or a name but no member
 	for at < len(s.src) {
 		c := s.src[at]
 		if c <= ' ' {
@@ -62,10 +98,11 @@ func (s *tableScanner) code(at int, closer byte) int {
 		}
 		if IsNameByte(c) {
 			start := at
-			for at < len(s.src) && IsNameByte(s.src[at]) {
-				at++
+			at = s.wordEnd(at)
+			if word = s.src[start:at]; !s.regex || s.isMember(start) {
+				word = nil
 			}
-			operand = !s.regex || !precedesExpression[string(s.src[start:at])] || start > 0 && s.src[start-1] == '.'
+			operand = !precedesExpression(word)
 			at = s.prefixed(start, at)
 			continue
 		}
@@ -74,33 +111,47 @@ func (s *tableScanner) code(at int, closer byte) int {
 			continue
 		}
 		if end := s.literal(at, operand); end > at {
-			at, operand = end, true
+			at, operand, word = end, true, nil
 			continue
 		}
 		if depth == 0 && closer != 0 && (c == closer || s.prefixes && c == ':') {
 			return at
 		}
+		endsCondition := false
 		switch c {
 		case '(', '[', '{':
+			if c == '(' && precedesCondition(word) {
+				conditions = append(conditions, depth)
+			}
 			depth++
 		case ')', ']', '}':
 			depth = max(depth-1, 0)
+			if last := len(conditions) - 1; last >= 0 && conditions[last] == depth {
+				conditions, endsCondition = conditions[:last], true
+			}
 		}
+		word = nil
 		if s.has(at, "++") || s.has(at, "--") || s.has(at, "<<") {
 			operand = operand && c != '<'
 			at += 2
 			continue
 		}
 		// After an operand, "!" is TypeScript's non-null mark.
-		operand = c == ')' || c == ']' || c == '!' && operand && s.src[at-1] > ' '
+		operand = c == ')' && !endsCondition || c == ']' || c == '!' && operand && s.src[at-1] > ' '
 		at++
 	}
 	return len(s.src)
 }
 
-var precedesExpression = map[string]bool{
-	"return": true, "typeof": true, "case": true, "in": true, "of": true, "delete": true, "void": true,
-	"throw": true, "new": true, "else": true, "do": true, "yield": true, "await": true, "default": true,
+// wordEnd returns the end of a name or of a number, such as "1." or "1'000".
+func (s *tableScanner) wordEnd(at int) int {
+	number := isDigit(s.src[at])
+	for ; at < len(s.src); at++ {
+		if c := s.src[at]; !IsNameByte(c) && (!number || c != '.' && (c != '\'' || !s.digitQuotes)) {
+			break
+		}
+	}
+	return at
 }
 
 // prefixed scans a string that the word from start to at introduces, if any.
@@ -119,7 +170,7 @@ func (s *tableScanner) prefixed(start, at int) int {
 	for _, q := range s.quotes {
 		if s.has(at, q.mark) && strings.Trim(prefix, "rbuft") == "" {
 			if strings.ContainsAny(prefix, "ft") {
-				q.hole = "{"
+				q.hole, q.namedEscapes = "{", !strings.Contains(prefix, "r")
 			}
 			return s.quoted(start, at+len(q.mark), q)
 		}
@@ -133,8 +184,10 @@ func (s *tableScanner) literal(at int, operand bool) int {
 		return s.regularExpression(at)
 	case c == '<' && s.jsx && !operand:
 		return s.tryElement(at)
-	case c == '\'' && s.lifetimes && !s.has(at+1, `\`) && !s.has(at+2, `'`):
-		return at
+	case c == '\'' && s.lifetimes && !s.has(at+1, `\`):
+		if _, size := utf8.DecodeRune(s.src[at+1:]); !s.has(at+1+size, `'`) {
+			return at
+		}
 	}
 	for _, q := range s.quotes {
 		if s.has(at, q.mark) {
@@ -147,13 +200,15 @@ func (s *tableScanner) literal(at int, operand bool) int {
 func (s *tableScanner) quoted(start, at int, q quote) int {
 	for at < len(s.src) {
 		switch {
-		case s.has(at, "\\\r\n"):
+		case IsWordByte(s.src[at]) || s.src[at] == ' ':
+			at++
+		case s.has(at, "\\\r\n"), q.namedEscapes && s.has(at, `\N{`):
 			at += 3
 		case s.src[at] == '\\' && (q.hole != "{" || !s.has(at+1, "{")), q.hole == "{" && s.has(at, "{{"):
 			at += 2
 		case s.has(at, q.mark):
 			return s.mark(start, at+len(q.mark), String)
-		case s.src[at] == '\n' && !q.multiline:
+		case isBreak(s.src[at]) && !q.multiline:
 			return s.mark(start, at, String)
 		case s.has(at, q.hole):
 			start = s.code(s.mark(start, at+len(q.hole), String), '}')
@@ -163,92 +218,4 @@ func (s *tableScanner) quoted(start, at int, q quote) int {
 		}
 	}
 	return s.mark(start, at, String)
-}
-
-// regularExpression returns start if the line ends before the expression does.
-func (s *tableScanner) regularExpression(start int) int {
-	inClass := false
-	for at := start + 1; at < len(s.src) && s.src[at] != '\n'; at++ {
-		switch s.src[at] {
-		case '\\':
-			at++
-		case '[', ']':
-			inClass = s.src[at] == '['
-		case '/':
-			if !inClass {
-				return s.mark(start, at+1, String)
-			}
-		}
-	}
-	return start
-}
-
-// tryElement returns start if what follows is not JSX but, say, a type parameter.
-func (s *tableScanner) tryElement(start int) int {
-	if s.notJSX[start] {
-		return start
-	}
-	kept := len(s.spans)
-	if end, ok := s.element(start); ok {
-		return end
-	}
-	if s.notJSX == nil {
-		s.notJSX = map[int]bool{}
-	}
-	s.spans, s.notJSX[start] = s.spans[:kept], true
-	return start
-}
-
-func (s *tableScanner) element(start int) (end int, ok bool) {
-	s.nesting++
-	defer func() { s.nesting-- }()
-	at, ok := s.openingTag(start + 1)
-	if !ok || s.src[at-2] == '/' || s.nesting > maxNesting {
-		return at, ok && s.nesting <= maxNesting
-	}
-	for {
-		i := bytes.IndexAny(s.src[at:], "<>{}")
-		if i < 0 {
-			return 0, false
-		}
-		at = s.mark(at, at+i, String)
-		switch {
-		case s.has(at, "</"):
-			return past(s.src, at, ">"), true
-		case s.has(at, "<"):
-			if at, ok = s.element(at); !ok {
-				return 0, false
-			}
-		case s.has(at, "{"):
-			at = min(s.code(at+1, '}')+1, len(s.src))
-		default:
-			return 0, false
-		}
-	}
-}
-
-func (s *tableScanner) openingTag(at int) (end int, ok bool) {
-	typeArguments := 0
-	for at < len(s.src) {
-		if end := s.comment(at); end > at {
-			at = end
-			continue
-		}
-		switch c := s.src[at]; {
-		case c == '>' && typeArguments == 0:
-			return at + 1, true
-		case c == '>':
-			typeArguments--
-		case c == '<':
-			typeArguments++
-		case c == '{':
-			at = s.code(at+1, '}')
-		case c == '"' || c == '\'':
-			at = s.mark(at, past(s.src, at+1, string(c)), String) - 1
-		case typeArguments == 0 && c > ' ' && !IsNameByte(c) && !strings.ContainsRune("=/.:-", rune(c)):
-			return 0, false
-		}
-		at++
-	}
-	return 0, false
 }

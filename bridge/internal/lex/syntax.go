@@ -15,6 +15,7 @@ type Syntax struct {
 	quotes       []quote // longest first
 	prefixes     bool    // Python's r, b, f and t before a quote
 	regex, jsx   bool
+	digitQuotes  bool // C: 1'000 is one number
 	lifetimes    bool // Rust: 'a opens no literal, and r#"…"# is raw
 }
 
@@ -23,6 +24,8 @@ type quote struct {
 	multiline bool
 	// hole opens code that runs to the matching "}".
 	hole string
+	// namedEscapes means that \N{…} is a character, not a hole.
+	namedEscapes bool
 }
 
 var (
@@ -55,7 +58,9 @@ func endings() map[string]*Syntax {
 	rust := slashes("rust")
 	rust.quotes, rust.lifetimes = []quote{{mark: `"`, multiline: true}, {mark: `'`}}, true
 	add(rust, "rs")
-	add(slashes("c"), "c h cc cpp cxx hh hpp hxx")
+	c := slashes("c")
+	c.digitQuotes = true
+	add(c, "c h cc cpp cxx hh hpp hxx")
 
 	// For the rest only whole comments are told apart, since their strings may hold code.
 	for marker, languages := range map[string][]string{
