@@ -104,13 +104,12 @@ func TestArbitraryBytes(t *testing.T) {
 // awkward units, when repeated, make the scanner guess wrong again and again.
 var awkward = []string{"=/[", "=<a<", "=<a>{", "=<a>x", "=<a b={", "`${", "("}
 
-// The work is counted, not timed: patience is spent on each byte read in vain.
-func TestWrongGuessesAreBounded(t *testing.T) {
+// In quadratic time this would take minutes; BenchmarkScan has the figures.
+func TestWrongGuessesLeaveCodeAlone(t *testing.T) {
 	for _, unit := range awkward {
-		src := bytes.Repeat([]byte(unit), 200<<10/len(unit))
-		s := &tableScanner{Syntax: For("a.tsx"), src: src, patience: len(src)}
-		if s.code(0, 0); -s.patience > maxNesting*len(src) {
-			t.Errorf("%q: read the file %d times over", unit, -s.patience/len(src))
+		src := append(bytes.Repeat([]byte(unit), 200<<10/len(unit)), "\ncode"...)
+		if Scan(For("a.tsx"), src).At(len(src)-1).Class != Code {
+			t.Errorf("%q hides the code after it", unit)
 		}
 	}
 }

@@ -19,6 +19,8 @@ type tableScanner struct {
 	// patience is how many more bytes may be read in failed attempts at JSX or
 	// a regular expression. It keeps the time linear.
 	patience int
+	// guesses counts the attempts at JSX under way. They all end with patience.
+	guesses int
 }
 
 func scanByTable(syntax *Syntax, src []byte) []Span {
@@ -90,7 +92,7 @@ func (s *tableScanner) code(at int, closer byte) int {
 	// A statement, and so no division, follows the parentheses of "if" and its like.
 	var conditions []int // their depths
 	var word []byte      // the last token, if it is a keyword or a name but no member
-	for at < len(s.src) {
+	for at < len(s.src) && (s.patience > 0 || s.guesses == 0) {
 		c := s.src[at]
 		if c <= ' ' {
 			at++

@@ -56,7 +56,9 @@ func (s *tableScanner) tryElement(start int) int {
 		return start
 	}
 	kept := len(s.spans)
+	s.guesses++
 	end, ok := s.element(start)
+	s.guesses--
 	if ok {
 		return end
 	}
