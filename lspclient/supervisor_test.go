@@ -132,17 +132,16 @@ func TestSupervisorClosedDuringBackoffStartsNothing(t *testing.T) {
 			starts++
 			return nil, errors.New("broken")
 		})
-		errs := make(chan error, 3)
+		errs := make(chan error)
 		go func() {
-			for range cap(errs) {
-				_, err := s.Client(t.Context())
-				errs <- err
+			var err error
+			for range 3 { // The third has to wait.
+				_, err = s.Client(t.Context())
 			}
+			errs <- err
 		}()
 		synctest.Wait()
 		s.Close()
-		<-errs
-		<-errs
 		if wantDown(t, <-errs, "stopped"); starts != 2 {
 			t.Errorf("%d starts, want 2", starts)
 		}

@@ -21,7 +21,7 @@ var pieces = []piece{
 }
 
 func (p piece) breaks(d Dialect) bool {
-	return strings.HasSuffix(p.text, "\n") || p.text == "\r" && !d.IgnoresLoneCR || strings.Contains("\u2028\u2029", p.text) && d.UnicodeBreaks
+	return strings.HasSuffix(p.text, "\n") || p.text == "\r" && !d.IgnoresLoneCR || strings.ContainsAny(p.text, "\u2028\u2029") && d.UnicodeBreaks
 }
 
 // eachText yields random texts. The last piece of each is empty and marks the end.

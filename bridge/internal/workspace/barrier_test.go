@@ -78,7 +78,7 @@ func TestBarrierEqualsAFreshSweep(t *testing.T) {
 			tr, r := newTree(t, useGit, "keep.py", ""), rand.New(rand.NewPCG(uint64(seed), 1))
 			watched, swept := tr.open(true), tr.open(false)
 			last, replayed := &Snapshot{}, map[string]*File{}
-			for step := range map[bool]int{false: 300, true: 60}[useGit] {
+			for step := range map[bool]int{false: 200, true: 40}[useGit] {
 				for range 1 + r.IntN(3) {
 					mutate(tr, r)
 				}

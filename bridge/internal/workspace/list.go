@@ -112,7 +112,7 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 	matcher := gitignore.NewMatcher(patterns)
 	for _, child := range children {
 		name := child.Name()
-		below := append(parts[:len(parts):len(parts)], name)
+		below := slices.Concat(parts, []string{name})
 		switch {
 		case name == ".git" || slices.Contains(toolFolders, name):
 		case name == "node_modules":
