@@ -69,7 +69,7 @@ or nothing found by an incomplete search.`,
 	})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(questionCommands()...)
-	root.AddCommand(serveCommand(), warmCommand(), statusCommand(), stopCommand(), doctorCommand(), daemonCommand(), &cobra.Command{
+	root.AddCommand(serveCommand(), warmCommand(), statusCommand(), stopCommand(), doctorCommand(), setupCommand(), daemonCommand(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
