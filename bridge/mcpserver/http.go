@@ -66,8 +66,9 @@ func guard(opts HTTPOptions, loopback bool, next http.Handler) http.Handler {
 		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 		origin, err := url.Parse(cmp.Or(r.Header.Get("Origin"), "http://"+r.Host))
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		listed := slices.ContainsFunc(opts.Hosts, func(name string) bool { return strings.EqualFold(name, host) })
 		switch {
-		case !isLoopback(host) && !slices.Contains(opts.Hosts, host) && (loopback || net.ParseIP(host) == nil):
+		case !isLoopback(host) && !listed && (loopback || net.ParseIP(host) == nil):
 			http.Error(w, "this Host is not allowed; see --http-host", http.StatusForbidden)
 		case err != nil || !strings.EqualFold(origin.Host, r.Host):
 			http.Error(w, "this Origin is not allowed", http.StatusForbidden)

@@ -63,7 +63,9 @@ func (s *Server) followHostRoots(life context.Context) (wait func()) {
 				}
 			}
 			s.roots.mu.Lock()
-			s.roots.dirs = dirs
+			if s.roots.pending == done { // A late answer must not bring back a withdrawn root.
+				s.roots.dirs = dirs
+			}
 			s.roots.mu.Unlock()
 			close(done)
 			_ = s.service.Prewarm(life, bridge.Request{Roots: dirs}) // the first call reports what is wrong

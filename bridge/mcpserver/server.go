@@ -57,7 +57,7 @@ func New(service bridge.Service, opts Options) (*Server, error) {
 		// Under revision 2026-07-28, Claude Code drops a tool list that has no cache hints.
 		server.WithCacheHints(time.Hour.Milliseconds(), mcp.CacheScopePrivate))
 	for _, t := range selected {
-		t = t.forArm(opts.Locations)
+		t = t.forArm(opts.Locations, selected)
 		s.mcp.AddTool(t.describe(opts.Terse), func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return s.call(ctx, t, call), nil
 		})

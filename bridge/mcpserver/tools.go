@@ -37,6 +37,8 @@ var (
 	dryRun   = parameter{name: "dry_run", kind: "boolean"}
 )
 
+const preferDefinition = " For a whole symbol, find_definition is shorter."
+
 var tools = []tool{
 	{
 		name: "find_references", op: format.References, presets: "core navigate",
@@ -88,7 +90,7 @@ var tools = []tool{
 	},
 	{
 		name: "read_source", op: format.Read, presets: "navigate text",
-		actionable: "Use to read numbered lines that another answer pointed to. For a whole symbol, find_definition is shorter.",
+		actionable: "Use to read numbered lines that another answer pointed to." + preferDefinition,
 		terse:      "Read lines of a file.",
 		parameters: []parameter{{name: "path", kind: "string", description: "file or file:FROM-TO", required: true}, offset},
 	},
@@ -145,14 +147,16 @@ func selectTools(opts Options) ([]tool, error) {
 	}), nil
 }
 
-// forArm drops what the locations arm does not have.
-func (t tool) forArm(locations bool) tool {
+// forArm drops what the locations arm does not have, and advice to use a tool that is off.
+func (t tool) forArm(locations bool, selected []tool) tool {
+	if locations || !slices.ContainsFunc(selected, func(t tool) bool { return t.op == format.Definition }) {
+		t.actionable = strings.TrimSuffix(t.actionable, preferDefinition)
+	}
 	if locations && t.op != format.Search {
 		t.parameters = slices.DeleteFunc(slices.Clone(t.parameters), func(p parameter) bool { return p.name == around.name })
 		t.actionable = strings.NewReplacer(
 			"with its source line", "with its location", "want its code", "want its place", "instead of grep plus a file read", "instead of grep",
 			"the whole declaration with its docs", "the declaration's place and line range", "with call lines", "with call sites",
-			" For a whole symbol, find_definition is shorter.", "",
 		).Replace(t.actionable)
 	}
 	return t
