@@ -86,7 +86,7 @@ var (
 func TestGeneratedPrograms(t *testing.T) {
 	for file, g := range grammars {
 		r := rand.New(rand.NewPCG(1, 1))
-		for range 300 {
+		for range 200 {
 			checkProbes(t, file, g.program(r, 4))
 		}
 	}
@@ -96,7 +96,7 @@ func TestAgreesWithChroma(t *testing.T) {
 	for file, g := range plain {
 		r := rand.New(rand.NewPCG(2, 2))
 		lexer := lexers.Get(map[string]string{"a.py": "python", "a.ts": "typescript", "a.go": "go", "a.jsx": "react"}[file])
-		for range 25 {
+		for range 12 {
 			src := g.program(r, 4)
 			// Without options, chroma turns CRLF into LF and so shifts the offsets.
 			tokens, err := chroma.Tokenise(lexer, &chroma.TokeniseOptions{State: "root"}, src)

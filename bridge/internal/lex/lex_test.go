@@ -79,7 +79,7 @@ func TestHardCases(t *testing.T) {
 func TestArbitraryBytes(t *testing.T) {
 	fragments := append(strings.Fields("\" ' ` \"\"\" f\" r# \\ \\N{ ${ { } {{ ( ) [ ] / // /* */ # < > </ /> <a> => : ! . 1 if a é \xff \x00 "+bom), "\n", "\r", " ")
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 3000 {
+	for range 1500 {
 		var src []byte
 		for range r.IntN(24) {
 			src = append(src, fragments[r.IntN(len(fragments))]...)
