@@ -34,6 +34,8 @@ func rootCommand() *cobra.Command {
 		questionsCommand(),
 		measureCommand(),
 		mergeCommand(),
+		runCommand(),
+		reportCommand(),
 	)
 	return root
 }
