@@ -87,6 +87,11 @@ func loadProjectConfig(root string) (ProjectConfig, error) {
 	if err := decodeConfig(name, &c, "ignore, build_tags and use; a server's command belongs in the user's own configuration"); err != nil {
 		return c, err
 	}
+	for _, server := range c.Use {
+		if p := profile.Named(server); p != nil && p.RunsProjectCode {
+			return c, fmt.Errorf("%s: %s can run a repository's code, so only the user's configuration or --server may choose it", name, server)
+		}
+	}
 	return c, c.check(name)
 }
 

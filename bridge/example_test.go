@@ -37,7 +37,7 @@ func Example() {
 	}
 	fmt.Print(format.Text(answer, format.Options{}))
 	// Output:
-	// function greet: 1 reference, complete
+	// 1 reference, complete
 	// main.go:4: func greet() {} [declaration]
 	// main.go:6: func main() { greet() } [in main]
 	// mentions (1):

@@ -53,6 +53,12 @@ func (a *Answer) subject() string { return clip(Escape(a.Subject), 120) }
 
 func (s Symbol) title() string { return Escape(strings.TrimSpace(s.Kind + " " + s.Name)) }
 
+// title tells a symbol apart from any other result of the same name.
+func (a *Answer) title(s Symbol) string {
+	twin := slices.ContainsFunc(a.Results, func(r Result) bool { return r.Symbol != s && r.Symbol.title() == s.title() })
+	return s.title() + when(twin, fmt.Sprintf(" (%s:%d)", Escape(s.Path), s.Line))
+}
+
 // pick returns the hits that have one of the verdicts, in order.
 func pick(hits []Hit, verdicts ...Verdict) []*Hit {
 	var picked []*Hit
@@ -185,7 +191,7 @@ func layoutCalls(a *Answer, o Options) *document {
 	for _, r := range a.Results {
 		hits := all(r.Hits)
 		everything = append(everything, hits...)
-		summary := fmt.Sprintf("%s of %s: %s", a.Direction, r.Symbol.title(), tally(hits, "call"))
+		summary := fmt.Sprintf("%s of %s: %s", a.Direction, a.title(r.Symbol), tally(hits, "call"))
 		heading := ""
 		if len(a.Results) == 1 {
 			d.head = a.headline(summary)

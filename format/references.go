@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const atAGlance = 10
+
 // layoutReferences shows what is certain under each symbol, then once for all
 // symbols what is not.
 func layoutReferences(a *Answer, o Options) *document {
@@ -21,7 +23,16 @@ func layoutReferences(a *Answer, o Options) *document {
 		unseen(pick(r.Hits, Declaration, Reference))
 	}
 	for _, r := range a.Results {
-		heading := r.Symbol.title() + ": " + tally(pick(r.Hits, Reference), "reference")
+		// A short answer must not cost much more than grep's, so it does not repeat
+		// the question or count what can be seen at a glance.
+		uses := pick(r.Hits, Reference)
+		heading := plural(len(uses), "reference")
+		if len(uses) > atAGlance {
+			heading = tally(uses, "reference")
+		}
+		if len(a.Results) > 1 || r.Symbol.Name != a.Subject {
+			heading = a.title(r.Symbol) + ": " + heading
+		}
 		if n := len(pick(r.Hits, Related)); n > 0 {
 			heading += fmt.Sprintf(", %d related", n)
 		}
@@ -35,7 +46,7 @@ func layoutReferences(a *Answer, o Options) *document {
 			d.head, heading = a.headline(heading), ""
 		}
 		d.add(pick(r.Hits, Declaration), [2]string{heading}, containerTag)
-		d.add(pick(r.Hits, Reference), [2]string{heading}, containerTag)
+		d.add(uses, [2]string{heading}, containerTag)
 		related := unseen(pick(r.Hits, Related))
 		d.add(related, [2]string{heading, fmt.Sprintf("related, overrides and their uses (%d):", len(related))}, containerTag)
 	}

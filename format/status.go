@@ -1,7 +1,9 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -69,7 +71,7 @@ func (w *WorkspaceStatus) String() string {
 		}
 		b.WriteString(Escape(line) + "\n")
 		if s.Probe != "" {
-			for _, detail := range append(append([]string{"program " + s.Program}, s.Environment...), "probe: "+s.Probe) {
+			for _, detail := range slices.Concat([]string{"program " + cmp.Or(s.Program, "not found")}, s.Environment, []string{"probe: " + s.Probe}) {
 				b.WriteString("    " + Escape(detail) + "\n")
 			}
 		}

@@ -154,6 +154,7 @@ func TestConfiguration(t *testing.T) {
 	p.write(".lspbridge.toml", "\uFEFFignore = [\"old/\"]\r\n")
 	p.wantReferences("Target", "app/use.py:4")
 	for content, message := range map[string]string{
+		"use = {rust = \"rust-analyzer\"}":    "only the user's configuration",
 		"ignor = []":                          `unknown key "ignor"`,
 		"[servers.x]\ncommand = [\"touch\"]":  `unknown key "servers`,
 		"use = {python = \"./evil\"}":         `there is no server "./evil"`,

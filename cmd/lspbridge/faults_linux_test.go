@@ -12,7 +12,7 @@ import (
 	"github.com/lspbridge/lspbridge/lspclient/lsptest"
 )
 
-const oneReference = "function Target: 1 reference, complete\n"
+const oneReference = "1 reference, complete\n"
 
 func mixedProject(t *testing.T) *project {
 	return newProject(t, scriptBase+"-- app/use.ts --\n"+scriptUser("")+"-- job.py --\ndef work(): pass\nwork()\n")

@@ -60,26 +60,28 @@ func sorted(places ...string) string {
 	return strings.Join(places, " ")
 }
 
-func TestEveryWriteIsSeenAtOnce(t *testing.T) {
-	eachServer(t, func(t *testing.T, l language) {
-		p := l.project(t)
-		p.wantReferences("Target", "")
-		for round := range 20 {
-			file := fmt.Sprintf("app/use%d%s", round, l.ending)
-			p.write(file, l.user("app"))
-			p.wantReferences("Target", file+":4")
-			p.write(file, "\n"+l.user("app"))
-			p.wantReferences("Target", file+":5")
+const rounds = 20
 
-			folder := fmt.Sprint("pkg", round)
-			inNewPackage := folder + "/use" + l.ending
-			p.write(inNewPackage, l.user(folder))
-			p.wantReferences("Target", sorted(file+":5", inNewPackage+":4"))
-			p.must(os.Remove(p.path(file)))
-			p.wantReferences("Target", inNewPackage+":4")
-			p.must(os.RemoveAll(p.path(folder)))
-		}
-	})
+func TestEveryWriteIsSeenAtOnce(t *testing.T) { eachServer(t, seesEveryWrite) }
+
+func seesEveryWrite(t *testing.T, l language) {
+	p := l.project(t)
+	p.wantReferences("Target", "")
+	for round := range rounds {
+		file := fmt.Sprintf("app/use%d%s", round, l.ending)
+		p.write(file, l.user("app"))
+		p.wantReferences("Target", file+":4")
+		p.write(file, "\n"+l.user("app"))
+		p.wantReferences("Target", file+":5")
+
+		folder := fmt.Sprint("pkg", round)
+		inNewPackage := folder + "/use" + l.ending
+		p.write(inNewPackage, l.user(folder))
+		p.wantReferences("Target", sorted(file+":5", inNewPackage+":4"))
+		p.must(os.Remove(p.path(file)))
+		p.wantReferences("Target", inNewPackage+":4")
+		p.must(os.RemoveAll(p.path(folder)))
+	}
 }
 
 func TestSubtleChangesAreSeen(t *testing.T) {

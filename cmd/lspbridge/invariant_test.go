@@ -75,43 +75,43 @@ func (g generator) generate(p *project, random *rand.Rand, file string) map[stri
 
 // The generator knows each occurrence's verdict, so this checks the invariant,
 // and that no cache outlives an edit. The last answer must equal a cold one.
-func TestEveryOccurrenceHasItsOneVerdict(t *testing.T) {
-	eachServer(t, func(t *testing.T, l language) {
-		g, random := generators[l.ending], rand.New(rand.NewPCG(7, 11))
-		p := l.project(t)
-		p.write("lib/lib"+l.ending, g.library)
-		p.write(".hidden/notes.md", "an item\n")
-		folder := map[bool]string{true: "lib", false: "app"}[l.ending == ".go"]
-		files := map[string]map[string]string{"": {".hidden/notes.md:1:4": "mention"}}
-		for range 15 {
-			for range random.IntN(4) {
-				file := fmt.Sprintf("%s/f%d%s", folder, random.IntN(6), l.ending)
-				if files[file] = g.generate(p, random, file); random.IntN(4) == 0 {
-					p.must(os.Remove(p.path(file)))
-					delete(files, file)
-				}
-			}
-			want, got := map[string]string{}, map[string]string{}
-			for _, verdicts := range files {
-				maps.Copy(want, verdicts)
-			}
-			a := p.ask("refs", "Box.item", "--check-all")
-			var inLibrary []format.Verdict
-			for _, h := range a.Results[0].Hits {
-				if strings.HasPrefix(h.Path, "lib/lib.") {
-					inLibrary = append(inLibrary, h.Verdict)
-				} else {
-					got[fmt.Sprintf("%s:%d:%d", h.Path, h.Line, h.Column)] += string(h.Verdict)
-				}
-			}
-			if !maps.Equal(got, want) || !a.Complete || !slices.Equal(inLibrary, []format.Verdict{"declaration", "related", "other"}) {
-				t.Fatalf("got  %v\nwant %v\nin the library %v; notes %q", got, want, inLibrary, a.Notes)
+func TestEveryOccurrenceHasItsOneVerdict(t *testing.T) { eachServer(t, givesEachVerdict) }
+
+func givesEachVerdict(t *testing.T, l language) {
+	g, random := generators[l.ending], rand.New(rand.NewPCG(7, 11))
+	p := l.project(t)
+	p.write("lib/lib"+l.ending, g.library)
+	p.write(".hidden/notes.md", "an item\n")
+	folder := map[bool]string{true: "lib", false: "app"}[l.ending == ".go"]
+	files := map[string]map[string]string{"": {".hidden/notes.md:1:4": "mention"}}
+	for range 15 {
+		for range random.IntN(4) {
+			file := fmt.Sprintf("%s/f%d%s", folder, random.IntN(6), l.ending)
+			if files[file] = g.generate(p, random, file); random.IntN(4) == 0 {
+				p.must(os.Remove(p.path(file)))
+				delete(files, file)
 			}
 		}
-		args := []string{"refs", "item", "--check-all", "--json"}
-		p.run(args...)
-		if cached, cold := p.run(args...), p.run(append(args, "--no-daemon", "--no-watch")...); cached != cold {
-			t.Errorf("cached:\n%+v\ncold:\n%+v", cached, cold)
+		want, got := map[string]string{}, map[string]string{}
+		for _, verdicts := range files {
+			maps.Copy(want, verdicts)
 		}
-	})
+		a := p.ask("refs", "Box.item", "--check-all")
+		var inLibrary []format.Verdict
+		for _, h := range a.Results[0].Hits {
+			if strings.HasPrefix(h.Path, "lib/lib.") {
+				inLibrary = append(inLibrary, h.Verdict)
+			} else {
+				got[fmt.Sprintf("%s:%d:%d", h.Path, h.Line, h.Column)] += string(h.Verdict)
+			}
+		}
+		if !maps.Equal(got, want) || !a.Complete || !slices.Equal(inLibrary, []format.Verdict{"declaration", "related", "other"}) {
+			t.Fatalf("got  %v\nwant %v\nin the library %v; notes %q", got, want, inLibrary, a.Notes)
+		}
+	}
+	args := []string{"refs", "item", "--check-all", "--json"}
+	p.run(args...)
+	if cached, cold := p.run(args...), p.run(append(args, "--no-daemon", "--no-watch")...); cached != cold {
+		t.Errorf("cached:\n%+v\ncold:\n%+v", cached, cold)
+	}
 }

@@ -88,7 +88,7 @@ func TestStress(t *testing.T) {
 				if m := use.FindStringSubmatch(text); m != nil {
 					line, _ = strconv.Atoi(m[1])
 				}
-				if version := int64(line - 4); !strings.Contains(text, ": 1 reference, complete\n") || version < oldest || version > begun[i].Load() {
+				if version := int64(line - 4); !strings.HasPrefix(text, oneReference) || version < oldest || version > begun[i].Load() {
 					t.Errorf("question %d, at version %d or later:\n%s", n, oldest, text)
 				}
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -46,11 +47,12 @@ func loadCommand(name, short string, report func(*format.WorkspaceStatus)) *cobr
 	cmd := &cobra.Command{
 		Use: name + " [DIR]", Short: short, Example: "  lspbridge " + name + "\n  lspbridge " + name + " ~/src/app", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			f.roots = append(args, f.roots...)
+			f.roots = slices.Concat(args, f.roots)
 			status, err := f.load(cmd.Context())
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				err = printJSON(status)
 			} else {
 				report(status)

@@ -38,10 +38,12 @@ func rustAnalyzer() *Profile {
 		InstallHint:           "run: rustup component add rust-analyzer",
 		InitializationOptions: settings,
 		Settings:              map[string]any{"rust-analyzer": settings},
-		ReportsStatus:         true,
-		NeedsOpenFiles:        true,
-		PartialReferences:     true,
-		OnCreate:              NudgeByOpening,
+		// It runs cargo, which obeys .cargo/config.toml and rust-toolchain.toml.
+		RunsProjectCode:   true,
+		ReportsStatus:     true,
+		NeedsOpenFiles:    true,
+		PartialReferences: true,
+		OnCreate:          NudgeByOpening,
 		configure: func(l *Launch, p Project) error {
 			l.Env = append(l.Env, "CARGO_TARGET_DIR="+filepath.Join(p.CacheDir, "cargo-target"))
 			return nil

@@ -24,6 +24,9 @@ type Profile struct {
 	Command []string
 	// InstallHint says how to get a server that [Locate] does not install.
 	InstallHint string
+	// RunsProjectCode means that a repository can make the server run a program,
+	// so only the user may choose it.
+	RunsProjectCode bool
 
 	InitializationOptions map[string]any
 	// Settings answers workspace/configuration; a dotted section walks down it.

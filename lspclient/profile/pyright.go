@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"time"
 
 	"github.com/BurntSushi/toml"
 	"github.com/natefinch/atomic"
@@ -70,6 +71,7 @@ func configurePyright(l *Launch, p Project) error {
 	if err := os.MkdirAll(l.Folder, 0o700); err != nil {
 		return err
 	}
+	pruneOld(filepath.Dir(l.Folder), l.Folder)
 	l.Folder = realPath(l.Folder)
 	root, err := filepath.Rel(l.Folder, p.Root)
 	if err != nil {
@@ -86,6 +88,17 @@ func configurePyright(l *Launch, p Project) error {
 		return err
 	}
 	return atomic.WriteFile(filepath.Join(l.Folder, "pyrightconfig.json"), bytes.NewReader(data))
+}
+
+// pruneOld removes the folders that no launch has rewritten for a month.
+func pruneOld(parent, except string) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		dir := filepath.Join(parent, entry.Name())
+		if info, err := entry.Info(); err == nil && dir != except && time.Since(info.ModTime()) > 30*24*time.Hour {
+			_ = os.RemoveAll(dir) // the next launch tries again
+		}
+	}
 }
 
 // repositoryPyrightConfig returns no settings for a file that does not parse,

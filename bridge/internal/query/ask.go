@@ -220,7 +220,11 @@ func (q *Query) definition(at site) []site {
 }
 
 func (q *Query) implementations(at site) []site {
-	found, err := q.ask(q.ctx, "", (*lspclient.Client).Implementations, at)
+	method := ""
+	if language(at.Source) == golang { // Callers filter by view, so open files do not matter.
+		method = "implementation"
+	}
+	found, err := q.ask(q.ctx, method, (*lspclient.Client).Implementations, at)
 	if err != nil && !errors.Is(err, lspclient.ErrUnsupported) && !isUnresolved(err) {
 		q.failed(at.Path, err)
 	}

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
@@ -65,7 +66,12 @@ func (j *judgement) sites(verdicts ...format.Verdict) []site {
 func (q *Query) judge(sym *symbol) *judgement {
 	j := &judgement{Query: q, sym: sym, kin: map[site]bool{}, rulings: map[site]ruling{}}
 	q.openAll(sym.language(), sym.name)
+	var ahead sync.WaitGroup
+	if sym.language() == golang && sym.kind == "method" {
+		ahead.Go(func() { q.implementations(sym.site) }) // gopls works on both at once
+	}
 	references, searched := j.references(sym)
+	ahead.Wait()
 	j.family = q.family(sym)
 	for _, member := range q.symbols(j.family.all()) {
 		for _, at := range member.sites {

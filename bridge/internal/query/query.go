@@ -12,7 +12,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -95,7 +97,12 @@ func (s Scope) Run(ctx context.Context, snapshot *workspace.Snapshot, deadline t
 		}
 		q, done := s.newQuery(ctx, deadline, limits, snapshot)
 		q.patient = deaths > 0
-		answer, err := ask(q)
+		var answer *format.Answer
+		var err error
+		if crash := recovered(func() { answer, err = ask(q) }); crash != nil {
+			done()
+			return Outcome{}, crash
+		}
 		cause := context.Cause(q.ctx)
 		done()
 		if ctx.Err() != nil {
@@ -281,9 +288,12 @@ const pipeline = 6
 // each runs do for every item, several at a time and in order of starting.
 func each[T any](items []T, do func(i int, item T)) {
 	var next atomic.Int64
+	var crash atomic.Pointer[error]
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-			do(i, items[i])
+			if err := recovered(func() { do(i, items[i]) }); err != nil {
+				crash.Store(&err)
+			}
 		}
 	}
 	var workers sync.WaitGroup
@@ -292,4 +302,19 @@ func each[T any](items []T, do func(i int, item T)) {
 	}
 	work()
 	workers.Wait()
+	if err := crash.Load(); err != nil {
+		panic(*err)
+	}
+}
+
+// recovered turns a bug in one question into an error, since the daemon serves others too.
+func recovered(do func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Printf("panic: %v\n%s", cause, debug.Stack())
+			err = fmt.Errorf("lspbridge has a bug: %v", cause)
+		}
+	}()
+	do()
+	return nil
 }

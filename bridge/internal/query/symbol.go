@@ -113,7 +113,8 @@ func (q *Query) furtherDeclarations(sym *symbol, id string) []site {
 	found := q.definition(sym.site)
 	if sym.language() == clang {
 		declared, _ := q.ask(q.ctx, "declaration", declarationRequest, sym.site)
-		return append(found, declared...)
+		// For a virtual method clangd also gives its overrides.
+		return slices.DeleteFunc(append(found, declared...), func(s site) bool { return q.declAt(s).qualified() != sym.qualified() })
 	}
 	includesSelf := slices.Contains(found, sym.site)
 	return slices.DeleteFunc(found, func(s site) bool {

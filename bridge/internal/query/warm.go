@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
 const (
@@ -32,7 +34,12 @@ func (q *Query) Warm() (*format.Answer, error) {
 		}
 	}
 	each(slices.Sorted(maps.Keys(byLanguage)), func(_ int, lang string) {
-		if _, err := q.lease(lang, servers.Variant{}); err != nil {
+		_, err := q.lease(lang, servers.Variant{})
+		// A C extension beside Python is no reason to call the workspace broken.
+		if _, missing := errors.AsType[*profile.MissingError](err); missing && lang == clang && len(byLanguage) > 1 {
+			q.note("%s: %v", lang, err)
+			return
+		} else if err != nil {
 			q.failed(lang+" files", err)
 			return
 		}

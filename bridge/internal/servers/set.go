@@ -58,9 +58,6 @@ type key struct {
 	variant  Variant
 }
 
-// ErrNoServer means that no server is known for a language.
-var ErrNoServer = errors.New("no language server is configured")
-
 // New returns a set that has started nothing yet.
 func New(config Config) (*Set, error) {
 	s := &Set{
@@ -170,18 +167,27 @@ func (s *Set) Profile(language string) *profile.Profile {
 		name = s.typescript
 	}
 	for _, p := range s.profiles {
-		if p.Language == language && (name == "" || p.Name == name) {
+		if p.Language == language && (name == "" && !p.RunsProjectCode || p.Name == name) {
 			return p
 		}
 	}
 	return nil
 }
 
+func (s *Set) noServer(language string) error {
+	for _, p := range s.profiles {
+		if p.Language == language {
+			return fmt.Errorf("%s can run a repository's code, so it is off; if you trust this one, use --server %s=%s", p.Name, language, p.Name)
+		}
+	}
+	return fmt.Errorf("no language server is configured for %s", language)
+}
+
 // Available returns why a language cannot be served, without starting anything.
 func (s *Set) Available(ctx context.Context, language string) error {
 	p := s.Profile(language)
 	if p == nil {
-		return fmt.Errorf("%w for %s", ErrNoServer, language)
+		return s.noServer(language)
 	}
 	if s.Ready(language) {
 		return nil
@@ -205,7 +211,7 @@ func (s *Set) Ready(language string) bool {
 func (s *Set) Acquire(ctx context.Context, snapshot *workspace.Snapshot, language string, variant Variant) (*Lease, error) {
 	p := s.Profile(language)
 	if p == nil {
-		return nil, fmt.Errorf("%w for %s", ErrNoServer, language)
+		return nil, s.noServer(language)
 	}
 	s.mu.Lock()
 	if s.closed {

@@ -33,6 +33,8 @@ func TestReferencesEqualTheOracle(t *testing.T) {
 			exact, ratios := 0, map[bool][]float64{}
 			for _, q := range questions {
 				a := w.ask(about("refs", q.Symbol)...)
+				// A file may also have a member of that name, which is answered apart.
+				a.Results = slices.DeleteFunc(a.Results, func(r format.Result) bool { return r.Symbol.Name != q.Symbol.Qualified() })
 				got := without(linesOf(a, format.Reference), slices.Concat(q.Truth.Unscored(), q.Truth.Declarations))
 				missed, wrong := without(q.Truth.References, got), without(got, q.Truth.References)
 				if len(missed)+len(wrong) > 0 {

@@ -3,6 +3,7 @@
 package acceptance
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -77,10 +78,7 @@ func TestRenamesCompileAndComeBack(t *testing.T) {
 			var done []oracle.Symbol
 			for _, q := range questions {
 				s := q.Symbol
-				if slices.ContainsFunc(done, func(d oracle.Symbol) bool { return d.Name == s.Container }) {
-					s.Container += suffix
-				}
-				edit := w.ask(about("rename", s, s.Name+suffix)...).Edit
+				edit := w.ask("rename", fmt.Sprint(s.Path, ":", s.Line), s.Name+suffix).Edit
 				if !edit.Applied {
 					t.Logf("%s declined: %s", s.Qualified(), edit.Declined)
 					continue
@@ -93,9 +91,7 @@ func TestRenamesCompileAndComeBack(t *testing.T) {
 				t.Errorf("new errors: %s", brief(fresh))
 			}
 			for _, s := range slices.Backward(done) {
-				old := s.Name
-				s.Name += suffix
-				if edit := w.ask(about("rename", s, old)...).Edit; !edit.Applied {
+				if edit := w.ask("rename", fmt.Sprint(s.Path, ":", s.Line), s.Name).Edit; !edit.Applied {
 					t.Errorf("renaming %s back was declined: %s", s.Qualified(), edit.Declined)
 				}
 			}

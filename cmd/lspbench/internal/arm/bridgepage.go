@@ -12,7 +12,7 @@ var (
 	bridgeDefinition = regexp.MustCompile(`^([^\s:][^:]*):\d+:\d* .*, lines (\d+)-(\d+)`)
 	bridgeContext    = regexp.MustCompile(`^[^\s:][^:]*?-\d+-(\s|$)`)
 	bridgeSection    = regexp.MustCompile(`^(related|possible|mentions)\b.*:$`)
-	bridgeHeader     = regexp.MustCompile(`^[\w ]+ (\S+): \d+ references?\b`)
+	bridgeHeader     = regexp.MustCompile(`^[\w ]+ (\S+)(?: \((.+):\d+\))?: \d+ references?\b`)
 	bridgeMore       = regexp.MustCompile(`^\d+ more lines?: .*\boffset=(\d+)`)
 )
 
@@ -44,7 +44,7 @@ func (w Workspace) readBridgePage(text string, q oracle.Question) bridgePage {
 			claimed = false
 		} else if match := bridgeHeader.FindStringSubmatch(line); match != nil {
 			// Of several symbols' answers, a reader takes the one that was asked for.
-			claimed = match[1] == q.Symbol.Qualified()
+			claimed = match[1] == q.Symbol.Qualified() && (match[2] == "" || match[2] == q.Symbol.Path)
 		} else if match := bridgeMore.FindStringSubmatch(line); match != nil && claimed {
 			// Once a later section has begun, the references are all here, and a reader stops.
 			page.next = number(match[1])
