@@ -42,6 +42,7 @@ func (q *Query) Rename(spec Spec, newName, mentions string, dryRun bool) (*forma
 	}
 	r := &renaming{members: q.closure(sym), old: sym.name, new: newName, proposed: map[site]string{}, chosen: map[site]string{}}
 	if reason := r.judgeMembers(q); reason != "" {
+		q.notes = nil
 		return decline(a, nil, "%s", reason)
 	}
 	if len(q.gaps) > 0 {
@@ -139,14 +140,15 @@ func (q *Query) mixedIn(sym *symbol) []site {
 // judgeMembers returns a reason to decline, or "".
 func (r *renaming) judgeMembers(q *Query) string {
 	strength := []format.Verdict{format.Other, format.Mention, format.Possible, format.Related, format.Reference, format.Declaration}
-	for _, member := range r.members {
+	for i := 0; i < len(r.members); i++ {
+		member := r.members[i]
 		if member.site.Ignored && member.language() != golang {
-			return fmt.Sprintf("it overrides %s, which is declared outside the workspace, at %s", member.qualified(), member.site)
+			return fmt.Sprintf("it overrides, or shares a use with, %s, which is declared outside the workspace, at %s", member.qualified(), member.site)
 		} else if member.site.Ignored {
 			continue // Go methods match by accident; gopls refuses where the match is relied on.
 		}
 		// The verdicts of a base already cover its overrides and their uses.
-		if r.judgement != nil && r.rulings[member.site].verdict == format.Related && member.language() == python && len(q.family(member).up) == 1 && len(q.family(member).down) == 0 {
+		if r.judgement != nil && r.rulings[member.site].verdict == format.Related && member.language() == python && len(q.family(member).down) == 0 {
 			continue
 		}
 		j := q.judge(member)
@@ -158,6 +160,7 @@ func (r *renaming) judgeMembers(q *Query) string {
 				r.rulings[at] = ruled
 			}
 		}
+		r.joinUnions(j)
 	}
 	for at, ruled := range r.rulings {
 		if ruled.verdict == format.Related && ruled.target.Ignored {
@@ -168,6 +171,31 @@ func (r *renaming) judgeMembers(q *Query) string {
 		}
 	}
 	return ""
+}
+
+// joinUnions adds the members that share a use with this one, as in "x.save()"
+// where x is one of two types. Renaming only one would break that use.
+func (r *renaming) joinUnions(j *judgement) {
+	if !j.sym.isMember() || j.sym.language() == golang {
+		return
+	}
+	uses := slices.DeleteFunc(j.sites(format.Reference, format.Related), func(at site) bool { return !at.dotted() || at.word() != r.old })
+	targets := make([][]site, len(uses))
+	each(uses, func(i int, at site) { targets[i] = r.definition(at) })
+	for i, use := range uses {
+		for _, target := range targets[i] {
+			isMember := func(m *symbol) bool { return m.isAmong([]site{target}) }
+			if len(targets[i]) == 1 || target.word() != r.old || slices.ContainsFunc(r.members, isMember) || !r.declAt(target).isMember() {
+				continue
+			}
+			r.note("%s is renamed too, since %s may mean either", r.declAt(target).qualified(), use)
+			for _, joined := range r.closure(r.symbolAt(target)) {
+				if !slices.ContainsFunc(r.members, func(m *symbol) bool { return m.isAmong(joined.sites) }) {
+					r.members = append(r.members, joined)
+				}
+			}
+		}
+	}
 }
 
 func (r *renaming) certain() []site {

@@ -83,9 +83,16 @@ func TestRenamesCompileAndComeBack(t *testing.T) {
 					t.Logf("%s declined: %s", s.Qualified(), edit.Declined)
 					continue
 				}
-				if done = append(done, s); len(edit.NewErrors) > 0 {
-					t.Logf("%s reports new errors: %s", s.Qualified(), brief(edit.NewErrors))
+				if len(edit.NewErrors) == 0 {
+					done = append(done, s)
+					continue
 				}
+				// A class that matches an interface without naming it cannot be followed.
+				// The answer has said so, and the compiler below checks the silent ones.
+				if t.Logf("EXCEPTION: %s reports %d new errors: %s", s.Qualified(), len(edit.NewErrors), edit.NewErrors[0].Note); w.Language != corpus.TypeScript {
+					t.Fail()
+				}
+				w.ask("rename", fmt.Sprint(s.Path, ":", s.Line), s.Name)
 			}
 			if fresh := without(w.compilerErrors(), before); len(fresh) > 0 {
 				t.Errorf("new errors: %s", brief(fresh))
@@ -98,7 +105,7 @@ func TestRenamesCompileAndComeBack(t *testing.T) {
 			if diff := w.exec("git", "diff", "-U0"); diff != "" {
 				t.Errorf("renaming back left:\n%.1500s", diff)
 			}
-			t.Logf("%d of %d renamed, %d with overrides; %d errors before", len(done), len(questions), withOverrides, len(before))
+			t.Logf("%d of %d renamed cleanly, %d sampled with overrides; %d errors before", len(done), len(questions), withOverrides, len(before))
 		})
 	}
 }
