@@ -16,6 +16,7 @@ const (
 
 // call is one edge of a call tree.
 type call struct {
+	at  site
 	hit format.Hit
 	// next is the declaration at the other end, if the tree can go on from it.
 	next site
@@ -81,13 +82,41 @@ func (t *callTree) grow(sym *symbol, above []*symbol) {
 	}
 }
 
-// callers includes calls through a relative, and uses as a value, since either
-// may end in this function being run.
+// callers adds, for a constructor or a class, the calls that reach one through the other.
 func (q *Query) callers(sym *symbol) []call {
+	calls := q.directCallers(sym)
+	var others []site
+	switch {
+	case (sym.name == "__init__" || sym.name == "__new__" || sym.name == "constructor") && sym.parent.isType():
+		class := site{sym.site.Source, sym.parent.at}
+		for _, heir := range append([]site{class}, q.descendants(class)...) {
+			if nearest := q.membersOf(append([]site{heir}, q.ancestors(heir)...), sym.name); sym.isAmong(nearest[:min(len(nearest), 1)]) {
+				others = append(others, heir)
+			}
+		}
+	case isSpecial(sym):
+		q.incomplete("the calls that the language makes to " + sym.name + " cannot be listed")
+	case sym.kind == "class":
+		others = slices.Concat(q.membersOf([]site{sym.site}, "__init__"), q.membersOf([]site{sym.site}, "constructor"))
+	}
+	for _, other := range q.symbols(others) {
+		for _, c := range q.directCallers(other) {
+			if !slices.ContainsFunc(calls, func(known call) bool { return known.at == c.at }) && (c.hit.Verdict == format.Reference || other.isType()) {
+				calls = append(calls, c)
+			}
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b call) int { return compareSites(a.at, b.at) })
+	return calls
+}
+
+// directCallers includes calls through a relative, and uses as a value, since either
+// may end in this function being run.
+func (q *Query) directCallers(sym *symbol) []call {
 	j := q.judge(sym)
 	sites := j.sites(format.Reference, format.Related, format.Possible)
 	q.prefetchOutlines(sites)
-	bases := q.symbols(j.family.up)
+	bases := q.symbols(append(j.family.up, j.family.beside...))
 	var calls []call
 	for _, at := range sites {
 		r := j.rulings[at]
@@ -96,11 +125,11 @@ func (q *Query) callers(sym *symbol) []call {
 			continue
 		}
 		// A call on an overriding type runs the override, and one on super is not virtual.
-		if receiver, _ := at.receiver(); r.verdict == format.Related && !q.isAbstract(sym.site, sym.decl) &&
+		if receiver, _ := at.receiver(); r.verdict == format.Related && sym.language() != golang && !q.isAbstract(sym.site, sym.decl) &&
 			(!slices.ContainsFunc(bases, func(base *symbol) bool { return base.isAmong([]site{r.target}) }) || receiver == "super" || at.followsSuperCall()) {
 			continue
 		}
-		c := call{hit: q.placedHit(at, r.verdict)}
+		c := call{at: at, hit: q.placedHit(at, r.verdict)}
 		if c.hit.Target = sym.qualified(); r.verdict == format.Related {
 			c.hit.Target = q.declAt(r.target).qualified()
 		}
@@ -109,12 +138,7 @@ func (q *Query) callers(sym *symbol) []call {
 		}
 		o, _ := q.tryOutline(at.Source)
 		if caller := o.around(at.at, func(d *decl) bool { return d.callable && d.rank == rankNamed }); caller != nil {
-			if caller.name == "__init__" || caller.kind == "constructor" {
-				caller = caller.parent
-			}
-			if caller != nil {
-				c.next = site{at.Source, caller.at}
-			}
+			c.next = site{at.Source, caller.at}
 		}
 		calls = append(calls, c)
 	}

@@ -73,7 +73,11 @@ func (r *renaming) captures() []site {
 		theirs := r.declAt(meaning)
 		switch {
 		case r.sym.isAmong([]site{meaning}), r.isPairedWith(meaning):
-		case theirs.isMember(), theirs.rank == rankIncidental && use.after() == ":":
+		// Directly in a Python class body, the class's members are in scope.
+		case theirs.isMember() && (language(use.Source) != python || meaning.Source != use.Source || !slices.ContainsFunc(ours, func(at site) bool {
+			return o.around(at.at, func(d *decl) bool { return d.callable || d.isType() }) == theirs.parent
+		})):
+		case theirs.rank == rankIncidental && use.after() == ":":
 		case theirs.rank == rankLocal && meaning.Source == use.Source &&
 			!slices.ContainsFunc(ours, func(at site) bool { return within(o.around(meaning.at, isFunction), at) }):
 		default:

@@ -3,6 +3,7 @@ package query
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lex"
@@ -17,8 +18,9 @@ type extent struct {
 }
 
 var (
-	modifiers  = regexp.MustCompile(`^(\s|@[\w.]+(\(.*\))?|(export|default|declare|const|let|var|type|typedef|static|async|module|exports)\b|[\w$]+\.prototype\.|\.)*$`)
-	pythonHead = regexp.MustCompile(`^((async\s+)?def|class)\b`)
+	modifiers         = regexp.MustCompile(`^(\s|@[\w.]+(\(.*\))?|(export|default|declare|const|let|var|type|typedef|static|async|module|exports)\b|[\w$]+\.prototype\.|\.)*$`)
+	chainedAssignment = regexp.MustCompile(`^=\s*[\w.]+\s*=[^=]`)
+	pythonHead        = regexp.MustCompile(`^((async\s+)?def|class)\b`)
 )
 
 func (q *Query) extent(at site) extent {
@@ -34,7 +36,9 @@ func (q *Query) extent(at site) extent {
 		e = extent{first: at.OffsetLine(min(d.start, at.at)), last: at.OffsetLine(max(end-1, at.at))}
 		lineStart, _ := at.LineSpan(e.first)
 		_, lineEnd := at.LineSpan(e.last)
-		e.shared = !modifiers.Match(mask[lineStart:max(lineStart, min(d.start, at.at))]) ||
+		above, _ := at.Lex().Before(lineStart)
+		e.shared = slices.Contains([]string{"const", "let", "var", "export", "default", "type"}, above) && !bytes.HasSuffix(bytes.TrimSpace(mask[:lineStart]), []byte("as const")) ||
+			!modifiers.Match(mask[lineStart:max(lineStart, min(d.start, at.at))]) ||
 			len(bytes.Trim(mask[min(end, lineEnd):lineEnd], " \t;,")) > 0 ||
 			language(at.Source) == golang && (at.after() == "," || at.before() == ",") ||
 			language(at.Source) == typescript && d.kind == "variable" && !d.parent.isType() && (at.before() == "," || bytes.HasPrefix(mask[end:], []byte(",")))
@@ -66,9 +70,15 @@ func (q *Query) extent(at site) extent {
 	return e
 }
 
+// goDirective matches a comment that changes what a declaration means.
+var goDirective = regexp.MustCompile(`^//(go:(embed|linkname|no\w+)|export )`)
+
 // decoratorAbove returns the first line of a decorator that ends just above a line.
 func decoratorAbove(at site, line int) (int, bool) {
 	start, end := at.LineSpan(line - 1)
+	if language(at.Source) == golang {
+		return line - 1, goDirective.Match(bytes.TrimSpace(at.Line(line - 1)))
+	}
 	code := bytes.TrimSpace(at.Lex().Mask[start:end])
 	if len(code) == 0 {
 		return 0, false
@@ -120,7 +130,8 @@ func pythonExtent(at site, d *decl) extent {
 			return extent{first: at.OffsetLine(at.at), last: at.OffsetLine(at.at), shared: true}
 		}
 		target := string(mask[start:at.at])
-		shared := target != "" && target != "self." && target != "type " || at.after() == "," || bytes.Contains(mask[start:end], []byte(";"))
+		shared := target != "" && target != "self." && target != "type " || at.after() == "," || bytes.Contains(mask[start:end], []byte(";")) ||
+			chainedAssignment.Match(mask[min(at.Lex().Find(start, "=\n"), end):end])
 		return extent{first: at.OffsetLine(start), last: at.OffsetLine(max(end-1, start)), shared: shared}
 	}
 	indent := at.OffsetColumn(start)

@@ -86,9 +86,17 @@ func (q *Query) relatives(sym *symbol, up bool) []site {
 	var found []site
 	switch lang := sym.language(); {
 	case sym.isMember() && up:
-		return q.family(sym).up
+		f := q.family(sym)
+		if lang == golang {
+			return append(f.up, f.beside...)
+		}
+		return f.up
 	case sym.isMember():
-		found = q.family(sym).down
+		f := q.family(sym)
+		for _, at := range f.beside {
+			q.note("%s (%s) is no subtype's, but meets %s in a type that has both", q.declAt(at).qualified(), at, sym.qualified())
+		}
+		found = f.down
 	case !sym.isType() && !sym.site.declaresClass():
 		q.note("%s is a %s, which has no implementations or bases; ask for its definition or references", sym.qualified(), sym.kind)
 		return nil

@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,14 +22,14 @@ import (
 const (
 	whyUnresolved = "not resolved, type or import unknown"
 	whyUnverified = "unverified text hits, no server judged them"
+	whyStructural = "through an interface that the class may match without naming it"
+	whyFixture    = "a parameter that pytest may fill with this fixture"
 	whyIgnored    = "resolved to an ignored file that may be a built copy"
 )
 
 // definitionsPerSearch is about how many definition requests cost as much as one
 // references request.
 const definitionsPerSearch = 30
-
-var importsFolder = regexp.MustCompile(`["'][./]+(index(\.\w+)?)?["']`)
 
 var (
 	declarationRequest request = (*lspclient.Client).Declaration
@@ -52,8 +51,12 @@ type judgement struct {
 	sym    *symbol
 	family family
 	// kin are the declarations whose uses are related.
-	kin     map[site]bool
+	kin map[site]bool
+	// listed are the sites that a references request returned.
+	listed  map[site]bool
 	rulings map[site]ruling
+	// structural tests for a member that the symbol may stand in for.
+	structural func(site) bool
 }
 
 func (j *judgement) sites(verdicts ...format.Verdict) []site {
@@ -64,11 +67,12 @@ func (j *judgement) sites(verdicts ...format.Verdict) []site {
 // judge settles declaration, reference and related with no regard to time, and
 // only then spends what is left of JudgeTime on the rest.
 func (q *Query) judge(sym *symbol) *judgement {
-	j := &judgement{Query: q, sym: sym, kin: map[site]bool{}, rulings: map[site]ruling{}}
+	j := &judgement{Query: q, sym: sym, kin: map[site]bool{}, listed: map[site]bool{}, structural: q.mayMatch(sym), rulings: map[site]ruling{}}
 	q.openAll(sym.language(), sym.name)
 	var ahead sync.WaitGroup
 	if sym.language() == golang && sym.kind == "method" {
-		ahead.Go(func() { q.implementations(sym.site) }) // gopls works on both at once
+		// gopls works on both at once. Whatever goes wrong does so again in family.
+		ahead.Go(func() { _ = recovered(func() { q.implementations(sym.site) }) })
 	}
 	references, searched := j.references(sym)
 	ahead.Wait()
@@ -91,7 +95,7 @@ func (q *Query) judge(sym *symbol) *judgement {
 	}
 
 	open := j.ruleLexically()
-	usesOfKin := sym.language() != golang && sym.language() != typescript && len(j.kin) > 0
+	usesOfKin := sym.language() != golang && sym.language() != typescript && len(j.kin) > 0 || len(j.family.beside) > 0
 	if usesOfKin && searched && len(open) > definitionsPerSearch*len(j.family.all()) {
 		usesOfKin = !j.searchKin()
 	}
@@ -112,126 +116,6 @@ func (q *Query) judge(sym *symbol) *judgement {
 	j.ruleWithinCap(may)
 	j.followAliases()
 	return j
-}
-
-// origin is where to ask for references: servers search the workspace only from inside it.
-func (s *symbol) origin() site {
-	if (s.site.Outside || s.kind == "module") && s.use.Source != nil {
-		return s.use
-	}
-	return s.site
-}
-
-// references returns the server's references, and whether they can be relied
-// on for the symbol's own view.
-func (j *judgement) references(sym *symbol) ([]site, bool) {
-	origin := sym.origin()
-	home := j.view(origin.Source)
-	lease, err := j.server(origin.Source)
-	if err != nil || lease.Profile().PartialReferences || home.Loose || sym.kind == "module" || sym.kind == "package" {
-		return nil, false
-	}
-	opened := map[string]bool{sym.name: true}
-	for {
-		found, err := j.ask(j.ctx, "", referencesRequest, origin)
-		if err != nil {
-			return nil, false // the definition requests that follow will report it
-		}
-		if sym.language() == typescript {
-			// A type and a value of one name are searched apart, and a search
-			// from an import is partial.
-			for _, at := range sym.sites {
-				if at != origin && (!slices.Contains(found, at) || at == sym.site || j.declAt(at).kind != sym.kind) {
-					more, err := j.ask(j.ctx, "", referencesRequest, at)
-					if found = append(found, more...); err != nil {
-						return nil, false
-					}
-				}
-			}
-			if j.openImporters(append(found, sym.site), opened) {
-				continue
-			}
-		}
-		// A server that knows the symbol returns at least the place asked about.
-		return slices.DeleteFunc(found, func(s site) bool { return !s.Outside && j.view(s.Source) != home }), len(found) > 0
-	}
-}
-
-// openImporters opens the files that may use the symbol under another name, and
-// reports whether there were any.
-func (j *judgement) openImporters(references []site, opened map[string]bool) bool {
-	more := false
-	for _, at := range references {
-		names := []string{at.word()}
-		if at.isKeyword() || at.word() == "constructor" {
-			names = nil
-		}
-		if !at.Outside && (at.word() == "default" || at.isDefaultExport()) {
-			names = append(names, lastOf(modulePath(at.Path)))
-			for _, sibling := range j.snapshot.Under(path.Dir(at.Path)) { // from "." or ".."
-				if strings.HasPrefix(path.Base(at.Path), "index.") && !opened[sibling.Path] && !sibling.Ignored && sibling.Syntax != nil && sibling.Syntax.Language == typescript {
-					if s := j.load(sibling); s != nil && importsFolder.Match(s.Bytes()) {
-						_, _ = j.server(s) // a failure shows in the request that follows
-						opened[sibling.Path], more = true, true
-					}
-				}
-			}
-		}
-		for _, name := range names {
-			if name != "" && !opened[name] {
-				opened[name], more = true, true
-				j.openAll(typescript, name)
-			}
-		}
-	}
-	return more
-}
-
-// ruleOnReferences separates the symbol's own uses from its relatives', which
-// gopls and TypeScript return mixed.
-func (j *judgement) ruleOnReferences(references []site) {
-	mixed := len(j.kin) > 0 && j.sym.language() != python
-	if j.sym.language() == typescript && j.sym.isMember() {
-		for _, at := range references {
-			if at.word() != j.sym.name || slices.Contains(j.sym.sites, at) || !at.mayDeclare() {
-				continue
-			}
-			if at.Outside {
-				j.kin[at], mixed = true, true
-			} else if d := j.outline(at.Source).at(at.at); d != nil && (d.parent.isType() || d.kind == "method") {
-				j.kin[at], mixed = true, true
-			}
-		}
-	}
-	references = slices.DeleteFunc(references, func(s site) bool {
-		return s.Ignored || s.word() == "" || s.word() != j.sym.name && (s.isKeyword() || s.word() == "constructor")
-	})
-	targets := make([][]site, len(references))
-	if mixed {
-		each(references, func(i int, at site) { targets[i] = j.definition(at) })
-	}
-	for i, at := range references {
-		j.rulings[at] = ruling{verdict: format.Reference}
-		if k := slices.IndexFunc(targets[i], func(t site) bool { return j.kin[t] }); k >= 0 && !j.sym.isAmong(targets[i]) {
-			j.rulings[at] = ruling{verdict: format.Related, target: targets[i][k]}
-		}
-	}
-}
-
-// searchKin finds the uses of each relative, and reports whether that worked.
-func (j *judgement) searchKin() bool {
-	for _, member := range j.symbols(j.family.all()) {
-		uses, searched := j.references(member)
-		if !searched {
-			return false
-		}
-		for _, at := range uses {
-			if _, done := j.rulings[at]; !done && !at.Ignored {
-				j.rulings[at] = ruling{verdict: format.Related, target: member.site}
-			}
-		}
-	}
-	return true
 }
 
 // ruleLexically settles the occurrences that need no server, and returns the rest.
@@ -338,7 +222,8 @@ func (j *judgement) ruleOn(ctx context.Context, at site) ruling {
 		j.failed(at.Path, err)
 		return ruling{verdict: format.Possible, why: whyUnverified}
 	}
-	if j.sym.isAmong(targets) {
+	// A require() leads to the key of "module.exports = {f}".
+	if j.sym.isAmong(targets) || len(targets) == 1 && j.listed[targets[0]] && at.isImport() {
 		return ruling{verdict: format.Reference}
 	}
 	if i := slices.IndexFunc(targets, func(t site) bool { return j.kin[t] }); i >= 0 {
@@ -347,6 +232,12 @@ func (j *judgement) ruleOn(ctx context.Context, at site) ruling {
 	if len(targets) > 0 {
 		if j.isBuildOutput(targets[0]) && !j.sym.site.Ignored {
 			return ruling{verdict: format.Possible, why: whyIgnored}
+		}
+		if at.dotted() && j.structural(targets[0]) {
+			return ruling{verdict: format.Possible, why: whyStructural}
+		}
+		if targets[0].Source == at.Source && !targets[0].dotted() && j.isFixture() && targets[0].before() != "def" {
+			return ruling{verdict: format.Possible, why: whyFixture}
 		}
 		return ruling{verdict: format.Other, target: targets[0]}
 	}
@@ -359,39 +250,14 @@ func (j *judgement) ruleOn(ctx context.Context, at site) ruling {
 	return ruling{verdict: format.Possible, why: whyUnresolved}
 }
 
+// isFixture reports a pytest fixture, which tests receive by the name of a parameter.
+func (j *judgement) isFixture() bool {
+	at := j.sym.site
+	return j.sym.language() == python && j.sym.callable && bytes.Contains(at.Lex().Mask[min(j.sym.start, at.at):at.at], []byte("fixture"))
+}
+
 func (q *Query) isBuildOutput(s site) bool {
 	_, inside := q.Workspace.Rel(s.Abs())
 	return s.Ignored && inside && !strings.Contains(s.Path, "node_modules/") &&
 		!slices.ContainsFunc(q.snapshot.Dependencies, func(dir string) bool { return strings.HasPrefix(s.Path, dir+"/") })
-}
-
-// followAliases adds the uses of "g" after "import f as g", which only the
-// TypeScript servers return by themselves.
-func (j *judgement) followAliases() {
-	if j.sym.language() == typescript || j.sym.language() == golang {
-		return
-	}
-	followed := map[string]bool{j.sym.name: true}
-	for queue := j.sites(format.Reference); len(queue) > 0; queue = queue[1:] {
-		alias, ok := queue[0].alias()
-		if !ok || followed[alias.word()] {
-			continue
-		}
-		followed[alias.word()] = true
-		uses := j.codeSites(j.sym.language(), alias.word())
-		// A common alias is worth resolving only in files that import it.
-		imports := map[string]bool{}
-		for _, use := range uses {
-			imports[use.Path] = imports[use.Path] || use.isImport() || bytes.Contains(use.Lex().Mask, []byte("import *"))
-		}
-		uses = slices.DeleteFunc(uses, func(use site) bool { return !imports[use.Path] && !use.dotted() })
-		targets := make([][]site, len(uses))
-		each(uses, func(i int, use site) { targets[i] = j.definition(use) })
-		for i, use := range uses {
-			if use == alias || j.sym.isAmong(targets[i]) {
-				j.rulings[use] = ruling{verdict: format.Reference}
-				queue = append(queue, use)
-			}
-		}
-	}
 }

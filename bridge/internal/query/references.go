@@ -42,6 +42,9 @@ func (q *Query) References(spec Spec) (*format.Answer, error) {
 	}
 	for _, sym := range symbols {
 		j := q.judge(sym)
+		if isSpecial(sym) && sym.owner != "" {
+			q.note("the language also calls %s without naming it; see the uses of %s", sym.name, sym.owner)
+		}
 		q.prefetchOutlines(j.sites(format.Reference, format.Related, format.Possible))
 		a.Results = append(a.Results, format.Result{Symbol: sym.describe(), Hits: j.hits(j.sites())})
 	}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lex"
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
@@ -25,6 +27,8 @@ type renaming struct {
 	old, new string
 	// proposed is the servers' new text for each site that they would change.
 	proposed map[site]string
+	// reachable are the sites that must change although no server proposed it.
+	reachable []site
 	// chosen is the new text for each site that will change.
 	chosen map[site]string
 }
@@ -47,6 +51,9 @@ func (q *Query) Rename(spec Spec, newName, mentions string, dryRun bool) (*forma
 	}
 	if len(q.gaps) > 0 {
 		return decline(a, r.hits(r.sites(format.Possible)), incompleteSearch)
+	}
+	if first, _ := utf8.DecodeRuneInString(newName); unicode.IsLower(first) && slices.ContainsFunc(r.certain(), site.isJSXTag) {
+		return decline(a, nil, "%q is not a valid name: JSX would take it for an HTML element", newName)
 	}
 	if clashes := r.clashes(); len(clashes) > 0 {
 		var hits []format.Hit
@@ -75,10 +82,15 @@ func (q *Query) Rename(spec Spec, newName, mentions string, dryRun bool) (*forma
 		_, changed := r.chosen[at]
 		return changed || !bytes.HasPrefix(at.Bytes()[at.at:], []byte(r.old)) || at.word() != r.old && r.rulings[at].verdict == format.Reference
 	})
-	order := []format.Verdict{format.Possible, format.Reference, format.Mention, format.Other}
+	order := []format.Verdict{format.Possible, format.Related, format.Reference, format.Mention, format.Other}
 	slices.SortStableFunc(left, func(a, b site) int {
 		return slices.Index(order, r.rulings[a].verdict) - slices.Index(order, r.rulings[b].verdict)
 	})
+	for _, at := range left {
+		if ruled := r.rulings[at]; ruled.verdict == format.Reference {
+			r.rulings[at] = ruling{verdict: ruled.verdict, why: "through a key or variable that keeps the old name"}
+		}
+	}
 	a.Results[0].Hits = r.hits(left)
 	a.Edit.Summary = fmt.Sprintf("renamed %s to %s: %d in code, %d in comments or strings", sym.qualified(), newName, inCode, len(r.chosen)-inCode)
 	return q.carryOut(a, p, dryRun)
@@ -99,7 +111,7 @@ func invalidName(sym *symbol, name string) string {
 		return fmt.Sprintf("%q is not a valid name", name)
 	case slices.Contains(keywords[lang], name) && (lang != typescript || !sym.isMember()):
 		return fmt.Sprintf("%q is not a valid name: it is a keyword", name)
-	case sym.name == "constructor", sym.site.word() == "default", lang == python && strings.HasPrefix(sym.name, "__") && strings.HasSuffix(sym.name, "__"):
+	case isSpecial(sym), sym.site.word() == "default":
 		return "the language gives the name " + sym.name + " its meaning"
 	}
 	return ""
@@ -113,28 +125,13 @@ func (q *Query) closure(sym *symbol) []*symbol {
 		if members[i].site.Ignored {
 			continue
 		}
-		for _, relative := range q.symbols(append(q.family(members[i]).all(), q.mixedIn(members[i])...)) {
+		for _, relative := range q.symbols(q.family(members[i]).all()) {
 			if !slices.ContainsFunc(members, func(m *symbol) bool { return m.isAmong(relative.sites) }) {
 				members = append(members, relative)
 			}
 		}
 	}
 	return members
-}
-
-// mixedIn finds members that meet this one only in a subclass, as in
-// "class C(Mixin, Base)" or "class C extends Base implements I".
-func (q *Query) mixedIn(sym *symbol) []site {
-	if !sym.parent.isType() || sym.language() != python && sym.language() != typescript || len(q.declarationsIn(sym.language(), sym.name)) < 2 {
-		return nil
-	}
-	var found []site
-	for _, heir := range q.descendants(site{sym.site.Source, sym.parent.at}) {
-		if len(baseNames(heir)) > 1 {
-			found = append(found, q.membersOf(q.ancestors(heir), sym.name)...)
-		}
-	}
-	return found
 }
 
 // judgeMembers returns a reason to decline, or "".
@@ -160,6 +157,7 @@ func (r *renaming) judgeMembers(q *Query) string {
 				r.rulings[at] = ruled
 			}
 		}
+		maps.Copy(r.listed, j.listed)
 		r.joinUnions(j)
 	}
 	for at, ruled := range r.rulings {
@@ -174,21 +172,21 @@ func (r *renaming) judgeMembers(q *Query) string {
 }
 
 // joinUnions adds the members that share a use with this one, as in "x.save()"
-// where x is one of two types. Renaming only one would break that use.
+// where x is one of two types, or in an import with a fallback. Renaming only one would break that use.
 func (r *renaming) joinUnions(j *judgement) {
-	if !j.sym.isMember() || j.sym.language() == golang {
+	if j.sym.language() == golang || j.sym.language() == typescript && !j.sym.isMember() {
 		return
 	}
-	uses := slices.DeleteFunc(j.sites(format.Reference, format.Related), func(at site) bool { return !at.dotted() || at.word() != r.old })
+	uses := slices.DeleteFunc(j.sites(format.Reference, format.Related), func(at site) bool { return j.sym.isMember() && !at.dotted() || at.word() != r.old })
 	targets := make([][]site, len(uses))
 	each(uses, func(i int, at site) { targets[i] = r.definition(at) })
 	for i, use := range uses {
 		for _, target := range targets[i] {
 			isMember := func(m *symbol) bool { return m.isAmong([]site{target}) }
-			if len(targets[i]) == 1 || target.word() != r.old || slices.ContainsFunc(r.members, isMember) || !r.declAt(target).isMember() {
+			if len(targets[i]) == 1 || target.word() != r.old || slices.ContainsFunc(r.members, isMember) || r.declAt(target).isMember() != j.sym.isMember() {
 				continue
 			}
-			r.note("%s is renamed too, since %s may mean either", r.declAt(target).qualified(), use)
+			r.note("%s (%s) is renamed too, since %s may mean either", r.declAt(target).qualified(), target, use)
 			for _, joined := range r.closure(r.symbolAt(target)) {
 				if !slices.ContainsFunc(r.members, func(m *symbol) bool { return m.isAmong(joined.sites) }) {
 					r.members = append(r.members, joined)
@@ -206,7 +204,7 @@ func (r *renaming) certain() []site {
 func (r *renaming) askServers() error {
 	external := slices.ContainsFunc(r.members, func(m *symbol) bool { return m.site.Ignored && m.parent != nil && m.parent.kind == "interface" })
 	for i, member := range r.members {
-		if member.site.Ignored || i > 0 && member.language() != golang {
+		if _, covered := r.proposed[member.site]; member.site.Ignored || i > 0 && member.language() != golang && (covered || member.language() != typescript) {
 			continue
 		}
 		err := r.askServer(member.site)
@@ -216,7 +214,8 @@ func (r *renaming) askServers() error {
 		}
 	}
 	// TypeScript stops at a re-export, but beyond it shorthands need its help too.
-	for _, at := range r.certain() {
+	r.reachable = r.unproposed()
+	for _, at := range r.reachable {
 		if _, known := r.proposed[at]; !known && language(at.Source) == typescript && at.mayBeShorthand() {
 			if err := r.askServer(at); err != nil {
 				return err
@@ -231,12 +230,6 @@ func (r *renaming) blames(err error) bool {
 	return slices.ContainsFunc(r.members, func(m *symbol) bool {
 		return !m.site.Ignored && m.parent != nil && m.parent.kind == "interface" && lex.Words([]byte(err.Error()), m.owner) != nil
 	})
-}
-
-func (s site) mayBeShorthand() bool {
-	opener := s.Lex().Opener(s.at, lookBack)
-	return opener >= 0 && s.Lex().Mask[opener] == '{' && (s.before() == "{" || s.before() == ",") &&
-		(s.after() == "}" || s.after() == "," || s.after() == "=") && !s.isImport()
 }
 
 func (r *renaming) askServer(at site) error {
@@ -283,7 +276,7 @@ func (r *renaming) reconcile() {
 	}
 	for _, at := range r.certain() {
 		_, proposed := r.proposed[at]
-		if _, done := r.chosen[at]; !done && (proposed || at.dotted() || !keepsLocal[at.Path] || r.sym.isMember() || at.isImport()) {
+		if _, done := r.chosen[at]; !done && (proposed || slices.Contains(r.reachable, at) && (at.dotted() || at.isImport() || !keepsLocal[at.Path])) {
 			r.chosen[at] = r.new
 		}
 	}
@@ -317,21 +310,4 @@ func (r *renaming) plan() *plan {
 		}
 	}
 	return p
-}
-
-// restoreShorthand writes "{a}" for "{a: a}", so that renaming back undoes a rename.
-func (r *renaming) restoreShorthand(at site, e *text.Edit) {
-	mask, pair := at.Lex().Mask, site{at.Source, at.at}
-	if from := at.at - len(r.new+": "); from >= 0 && string(mask[from:at.at]) == r.new+": " {
-		pair.at = from
-	} else if !strings.HasPrefix(string(mask[e.End:min(len(mask), e.End+len(r.new)+2)]), ": "+r.new) {
-		return
-	}
-	end := pair.at + len(r.old+": "+r.new)
-	next, nextAt := at.Lex().After(end)
-	opener := at.Lex().Opener(pair.at, lookBack)
-	if opener >= 0 && mask[opener] == '{' && (pair.before() == "{" || pair.before() == ",") && nextAt >= end && (next == "}" || next == "," || next == "=") &&
-		!r.sym.isType() && r.rulings[at].verdict != format.Declaration {
-		e.Start, e.End = pair.at, end
-	}
 }

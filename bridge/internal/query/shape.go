@@ -125,8 +125,8 @@ func (s site) mayDeclare() bool {
 
 var typeArgumentsThenCall = regexp.MustCompile(`^(\?\.|!|::)?(<[^;()=]{0,200}>|\[[\w.,*\[\] ]{1,80}\])?\(`)
 
-// isCall reports whether the name is called, constructed, used as a decorator
-// or opened as a JSX element.
+// isCall reports whether the name is called, constructed, used as a decorator or
+// a template's tag, or opened as a JSX element.
 func (s site) isCall() bool {
 	before, mask := s.before(), s.Lex().Mask
 	if before == "def" || before == "class" || before == "func" || before == "function" || before == "fn" {
@@ -135,11 +135,17 @@ func (s site) isCall() bool {
 	if before == "@" && s.after() != "." || before == "new" && language(s.Source) == typescript && s.after() != "." {
 		return true
 	}
-	if s.at > 1 && mask[s.at-1] == '<' && !lex.IsNameByte(mask[s.at-2]) && strings.HasSuffix(s.Path, "sx") {
+	if s.isJSXTag() || language(s.Source) == typescript && bytes.HasPrefix(s.Bytes()[s.end():], []byte("`")) {
 		return true
 	}
 	m := typeArgumentsThenCall.FindSubmatch(mask[s.end():min(len(mask), s.end()+220)])
 	return m != nil && (!bytes.HasPrefix(m[2], []byte("[")) || language(s.Source) == golang || language(s.Source) == python)
+}
+
+func (s site) isJSXTag() bool {
+	mask := s.Lex().Mask
+	return s.at > 1 && mask[s.at-1] == '<' && !lex.IsNameByte(mask[s.at-2]) && s.after() != "." &&
+		language(s.Source) == typescript && !strings.HasSuffix(s.Path, "ts")
 }
 
 // isKeywordArgument recognises the "name" of Python's "f(name=1)".

@@ -84,13 +84,13 @@ func TestEveryOccurrenceHasExactlyOneVerdict(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := open(t, name)
 			var words []string
-			word := regexp.MustCompile(`\b[A-Za-z_]\w{2,}\b`)
+			word := regexp.MustCompile(`[\pL\pM\pN_]{3,}`)
 			must(0, w.EachText(t.Context(), func(file string, content []byte) {
 				if corpus.LanguageOf(file) == w.Language && !bytes.Contains(content, []byte{0}) {
 					words = append(words, word.FindAllString(string(content), -1)...)
 				}
 			}))
-			words = slices.Compact(slices.Sorted(slices.Values(words)))
+			words = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(words))), func(s string) bool { return s[0] <= '9' })
 			random, total, complete := rand.New(rand.NewPCG(1, 2)), 0, 0
 			for _, i := range random.Perm(len(words))[:100] {
 				a, want := w.ask("refs", words[i], "--judge-time", "300ms"), w.occurrences(words[i])
