@@ -76,14 +76,7 @@ func (c *Client) initialize(ctx context.Context) error {
 	c.offers = result.Capabilities
 	c.dialect.UTF8 = c.offers["positionEncoding"] == "utf-8"
 	c.version = cmp.Or(c.launch.Version, result.ServerInfo.Version)
-	if err := c.notify(protocol.MethodInitialized, object{}); err != nil {
-		return err
-	}
-	if c.launch.Profile.ReadyLog == nil {
-		return nil
-	}
-	// pyright reads its settings, and starts to load, only once told that they changed.
-	return c.notify(protocol.MethodWorkspaceDidChangeConfiguration, object{"settings": nil})
+	return c.notify(protocol.MethodInitialized, object{})
 }
 
 // handle answers the server. It runs on the read loop, so it must not block,

@@ -37,6 +37,14 @@ type Client struct {
 
 	mu   sync.Mutex
 	link *link
+
+	answersMu sync.Mutex
+	answers   map[string]received // by request
+}
+
+type received struct {
+	token  int64
+	answer *format.Answer
 }
 
 var _ bridge.Service = (*Client)(nil)
@@ -53,19 +61,37 @@ func (c *Client) Ask(ctx context.Context, r bridge.Request) (answer *format.Answ
 	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(r.Timeout, bridge.DefaultTimeout)+patience,
 		errors.New("the daemon did not answer in time; see lspbridge status, or use --no-daemon"))
 	defer cancel()
-	err = c.call(ctx, methodAsk, r, &answer)
-	return answer, err
+	key, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	c.answersMu.Lock()
+	known := c.answers[string(key)]
+	c.answersMu.Unlock()
+	params := call{Token: c.tokens.Add(1), Request: r, Known: known.token}
+	if err = c.call(ctx, methodAsk, params, &answer); err != nil {
+		return nil, err
+	} else if answer == nil {
+		return known.answer, nil
+	}
+	c.answersMu.Lock()
+	defer c.answersMu.Unlock()
+	if c.answers == nil || len(c.answers) >= remembered {
+		c.answers = map[string]received{}
+	}
+	c.answers[string(key)] = received{params.Token, answer}
+	return answer, nil
 }
 
 // Warm implements [bridge.Service].
 func (c *Client) Warm(ctx context.Context, r bridge.Request) (status *format.WorkspaceStatus, err error) {
-	err = c.call(ctx, methodWarm, r, &status)
+	err = c.call(ctx, methodWarm, call{Token: c.tokens.Add(1), Request: r}, &status)
 	return status, err
 }
 
 // Prewarm implements [bridge.Service].
 func (c *Client) Prewarm(ctx context.Context, r bridge.Request) error {
-	return c.call(ctx, methodPrewarm, r, nil)
+	return c.call(ctx, methodPrewarm, call{Token: c.tokens.Add(1), Request: r}, nil)
 }
 
 // Close disconnects. The daemon and its workspaces stay warm.
@@ -82,9 +108,9 @@ type remoteMiss struct{ error }
 
 func (remoteMiss) Is(target error) bool { return target == bridge.ErrMiss }
 
-func (c *Client) call(ctx context.Context, method string, r bridge.Request, result any) error {
-	params := call{Token: c.tokens.Add(1), Request: r, Progress: r.Progress != nil}
-	if r.Progress != nil {
+func (c *Client) call(ctx context.Context, method string, params call, result any) error {
+	r := params.Request
+	if params.Progress = r.Progress != nil; params.Progress {
 		c.listeners.Store(params.Token, r.Progress)
 		defer c.listeners.Delete(params.Token)
 	}

@@ -43,7 +43,13 @@ type call struct {
 	Token    int64          `json:"token"`
 	Request  bridge.Request `json:"request"`
 	Progress bool           `json:"progress,omitempty"`
+	// Known is the token of the call whose answer the client still has for this request.
+	Known int64 `json:"known,omitempty"`
 }
+
+// remembered is how many answers each side of a connection keeps track of, so
+// that one which has not changed is not sent again.
+const remembered = 32
 
 type progress struct {
 	Token   int64  `json:"token"`

@@ -11,11 +11,13 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"weak"
 
 	"github.com/gofrs/flock"
 	"go.lsp.dev/jsonrpc2"
 
 	"github.com/lspbridge/lspbridge/bridge"
+	"github.com/lspbridge/lspbridge/format"
 )
 
 // linger is how long a daemon with no workspace waits for one.
@@ -111,6 +113,9 @@ type connection struct {
 	bridge atomic.Pointer[bridge.Bridge]
 	// cancels maps the token of each call under way to its context.CancelFunc.
 	cancels sync.Map
+
+	mu   sync.Mutex
+	sent map[int64]weak.Pointer[format.Answer]
 }
 
 func (s *server) serve(finished context.Context, socket net.Conn) {
@@ -171,13 +176,31 @@ func (c *connection) dispatch(ctx context.Context, method string, params call) (
 	}
 	switch method {
 	case methodAsk:
-		return b.Ask(ctx, params.Request)
+		answer, err := b.Ask(ctx, params.Request)
+		if err != nil || c.alreadySent(params, answer) {
+			return nil, err
+		}
+		return answer, nil
 	case methodWarm:
 		return b.Warm(ctx, params.Request)
 	case methodPrewarm:
 		return true, b.Prewarm(ctx, params.Request)
 	}
 	return nil, fmt.Errorf("there is no method %q", method)
+}
+
+// alreadySent relies on the bridge returning the same pointer while nothing changes.
+func (c *connection) alreadySent(params call, answer *format.Answer) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.sent[params.Known].Value() == answer {
+		return true
+	}
+	if c.sent == nil || len(c.sent) >= remembered {
+		c.sent = map[int64]weak.Pointer[format.Answer]{}
+	}
+	c.sent[params.Token] = weak.Make(answer)
+	return false
 }
 
 // toWire leaves an error of a daemon that is shutting down without a code of

@@ -27,6 +27,9 @@ const (
 	whyIgnored    = "resolved to an ignored file that may be a built copy"
 )
 
+// fewUses is how many occurrences are worth outlining before it is known which matter.
+const fewUses = 40
+
 // definitionsPerSearch is about how many definition requests cost as much as one
 // references request.
 const definitionsPerSearch = 30
@@ -69,10 +72,14 @@ func (j *judgement) sites(verdicts ...format.Verdict) []site {
 func (q *Query) judge(sym *symbol) *judgement {
 	j := &judgement{Query: q, sym: sym, kin: map[site]bool{}, listed: map[site]bool{}, structural: q.mayMatch(sym), rulings: map[site]ruling{}}
 	q.openAll(sym.language(), sym.name)
+	// What will be needed later is asked for meanwhile. Whatever goes wrong with
+	// it does so again then.
 	var ahead sync.WaitGroup
 	if sym.language() == golang && sym.kind == "method" {
-		// gopls works on both at once. Whatever goes wrong does so again in family.
 		ahead.Go(func() { _ = recovered(func() { q.implementations(sym.site) }) })
+	}
+	if uses := q.codeSites(sym.language(), sym.name); len(uses) <= fewUses {
+		ahead.Go(func() { _ = recovered(func() { q.prefetchOutlines(uses) }) })
 	}
 	references, searched := j.references(sym)
 	ahead.Wait()
