@@ -107,7 +107,7 @@ func (q *Query) symbolAt(at site) *symbol {
 
 // furtherDeclarations asks the server for those that outlines do not join up.
 func (q *Query) furtherDeclarations(sym *symbol, id string) []site {
-	if sym.language() == golang || isSoleDeclaration(sym) {
+	if sym.language() == golang || q.isSoleDeclaration(sym) {
 		return nil
 	}
 	found := q.definition(sym.site)
@@ -126,12 +126,16 @@ func (q *Query) furtherDeclarations(sym *symbol, id string) []site {
 }
 
 // isSoleDeclaration spares the request where its answer is known.
-func isSoleDeclaration(sym *symbol) bool {
+func (q *Query) isSoleDeclaration(sym *symbol) bool {
 	if sym.rank != rankNamed || sym.site.Outside {
 		return false
 	}
-	if sym.language() == typescript { // Only these merge with declarations in other files.
-		return !slices.Contains([]string{"interface", "namespace", "module", "field"}, sym.kind) && !strings.HasSuffix(sym.site.Path, "js")
+	if sym.language() == typescript {
+		// Only these merge with declarations in other files.
+		if sym.kind == "interface" || sym.kind == "namespace" {
+			return !slices.ContainsFunc(q.declarationsIn(typescript, sym.name), func(d declared) bool { return d.Source != sym.site.Source })
+		}
+		return sym.kind != "field" && !strings.HasSuffix(sym.site.Path, "js")
 	}
 	return sym.language() == python && !slices.ContainsFunc(lex.Words(sym.site.Lex().Mask, sym.name), func(at int) bool {
 		return at != sym.site.at && site{sym.site.Source, at}.mayDeclare()
