@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// layoutEdit cannot offer an offset after a write, since repeating the call
-// would edit again. It points to a search instead.
+// layoutEdit offers no offset, since repeating the call could edit again. It
+// points to a search instead.
 func layoutEdit(a *Answer, o Options) *document {
 	e := a.Edit
 	d := &document{}
@@ -44,9 +44,9 @@ func layoutEdit(a *Answer, o Options) *document {
 	for i := range d.rows {
 		d.rows[i].mention = false
 	}
-	if fit := fitting(d.rows, o.MaxBytes*3/4-len(lines(d.head...))-min(len(lines(a.Notes...)), o.MaxBytes/2)); e.Applied && fit < len(d.rows) {
+	if fit := fitting(d.rows, o.MaxBytes*3/4-len(lines(d.head...))-min(len(lines(a.Notes...)), o.MaxBytes/2)); fit < len(d.rows) {
 		d.foot = []string{
-			plural(len(d.rows)-fit, "more line") + ": search for the old name, and get diagnostics, to see them",
+			plural(len(d.rows)-fit, "more line") + ": to see them, search for the name" + when(len(e.NewErrors) > 0, " and get diagnostics"),
 			countsPerFile(d.rows[fit:], o.MaxBytes/6),
 		}
 		d.rows = d.rows[:fit]

@@ -175,11 +175,12 @@ func (q *Query) signature(at site, d *decl) string {
 	const longest = 200
 	line := at.OffsetLine(at.at)
 	start, end := at.LineSpan(line)
-	if end-start > longLine || d.parent != nil && d.parent.at >= start && d.parent.at < at.at {
+	switch {
+	case end-start > longLine, d.parent != nil && d.parent.at >= start && d.parent.at < at.at:
 		start, end = min(d.start, at.at), min(d.end, at.at+longest)
-	} else if language(at.Source) == typescript && at.declaresClass() {
+	case language(at.Source) == typescript && at.declaresClass():
 		end = headerEnd(at, at.end())
-	} else if d.callable || d.isType() {
+	case d.callable || d.isType():
 		opens := "{\n"
 		if language(at.Source) == python {
 			opens = ":\n"

@@ -106,11 +106,12 @@ func (o *outline) add(s *workspace.Source, symbols []lspclient.Symbol, parent *d
 		case inValue && !d.callable, parent == nil && d.kind == "property":
 			d.rank = max(d.rank, rankIncidental)
 		}
-		if parent != nil && parent.kind == "enum" && !d.callable {
+		switch {
+		case parent != nil && parent.kind == "enum" && !d.callable:
 			d.kind, d.rank = "enum member", parent.rank
-		} else if parent.isType() && d.kind == "function" {
+		case parent.isType() && d.kind == "function":
 			d.kind = "method"
-		} else if parent.isType() && d.kind == "variable" {
+		case parent.isType() && d.kind == "variable":
 			d.kind = "field"
 		}
 		*o = append(*o, d)

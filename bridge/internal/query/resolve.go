@@ -123,7 +123,7 @@ func (q *Query) probe(spec Spec, matches []workspace.Match) map[site][]site {
 			seen[receiver], seen[receiver+"\x00"+s.Path] = true, true
 		}
 		q.note("the meanings of %s come from a sample of its %d uses; give path to look in one place", spec.name, len(uses))
-		uses = append(first, rest...)
+		uses = slices.Concat(first, rest)
 		uses = uses[:min(len(uses), maxProbes)]
 	}
 	targets := make([][]site, len(uses))

@@ -92,8 +92,8 @@ func (w *tree) questions(n int, accept func(oracle.Question) bool) []oracle.Ques
 
 func anyQuestion(oracle.Question) bool { return true }
 
-func about(command string, s oracle.Symbol, more ...string) []string {
-	return append([]string{command, s.Qualified(), "--path", s.Path}, more...)
+func refs(s oracle.Symbol, more ...string) []string {
+	return append([]string{"refs", s.Qualified(), "--path", s.Path}, more...)
 }
 
 func linesOf(a *format.Answer, verdict format.Verdict) []oracle.Place {

@@ -24,15 +24,15 @@ func TestReferencesEqualTheOracle(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := open(t, name)
 			questions := w.questions(40, anyQuestion)
-			cold := w.ask(about("refs", questions[0].Symbol, "--check-all")...)
+			cold := w.ask(refs(questions[0].Symbol, "--check-all")...)
 			w.text("warm")
-			settled := w.ask(about("refs", questions[0].Symbol, "--check-all", "--judge-time", "1h", "--path", questions[0].Symbol.Path+"/")...)
+			settled := w.ask(refs(questions[0].Symbol, "--check-all", "--judge-time", "1h", "--path", questions[0].Symbol.Path+"/")...)
 			if !reflect.DeepEqual(cold, settled) {
 				t.Errorf("the cold answer differs from the settled one:\n%+v\n%+v", cold, settled)
 			}
 			exact, ratios := 0, map[bool][]float64{}
 			for _, q := range questions {
-				a := w.ask(about("refs", q.Symbol)...)
+				a := w.ask(refs(q.Symbol)...)
 				// A file may also have a member of that name, which is answered apart.
 				a.Results = slices.DeleteFunc(a.Results, func(r format.Result) bool { return r.Symbol.Name != q.Symbol.Qualified() })
 				got := without(linesOf(a, format.Reference), slices.Concat(q.Truth.Unscored(), q.Truth.Declarations))
@@ -44,7 +44,7 @@ func TestReferencesEqualTheOracle(t *testing.T) {
 				}
 				args := []string{"refs", q.Symbol.Name}
 				if q.Noisy {
-					args = about("refs", q.Symbol)
+					args = refs(q.Symbol)
 				}
 				grep := strings.ReplaceAll("\n"+w.exec("rg", "-nwF", "--", q.Symbol.Name, "."), "\n./", "\n")
 				ratios[q.Noisy] = append(ratios[q.Noisy], float64(len(w.text(args...)))/float64(len(grep)-1))
