@@ -71,6 +71,9 @@ func (q *Query) tryOutline(s *workspace.Source) (outline, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, empty := lease.Memo.Load(memoKey{"outline", s.File, 0}); empty {
+		return outline{}, nil
+	}
 	symbols, err := lease.Symbols(q.ctx, servers.Document(s))
 	if err != nil {
 		return nil, err
@@ -78,7 +81,13 @@ func (q *Query) tryOutline(s *workspace.Source) (outline, error) {
 	o := outline{}
 	o.add(s, symbols, nil, false)
 	slices.SortStableFunc(o, func(a, b *decl) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	s.Memo.Store(o)
+	// An empty reply is also what a dying server gives, so it is kept only as
+	// long as that server.
+	if len(o) > 0 {
+		s.Memo.Store(o)
+	} else {
+		lease.Memo.Store(memoKey{"outline", s.File, 0}, o)
+	}
 	return o, nil
 }
 

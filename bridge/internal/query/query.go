@@ -103,6 +103,12 @@ func (s Scope) Run(ctx context.Context, snapshot *workspace.Snapshot, deadline t
 			done()
 			return Outcome{}, crash
 		}
+		for _, lease := range q.held {
+			// A wrapper answers "nothing" just before it reports a dead back end.
+			if down := lease.Err(); down != nil && (answer == nil || answer.Edit == nil || !answer.Edit.Applied) {
+				q.failed(lease.Profile().Language+" files", down)
+			}
+		}
 		cause := context.Cause(q.ctx)
 		done()
 		if ctx.Err() != nil {
