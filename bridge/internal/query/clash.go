@@ -55,7 +55,8 @@ func (r *renaming) captures() []site {
 		}
 	}
 	var found []site
-	for _, use := range r.codeSites(r.sym.language(), r.new) {
+	uses := r.codeSites(r.sym.language(), r.new)
+	for _, use := range uses {
 		ours := bare[use.Source]
 		if len(ours) == 0 || use.dotted() || language(use.Source) == python && use.isKeywordArgument() {
 			continue
@@ -67,6 +68,11 @@ func (r *renaming) captures() []site {
 		within := func(scope *decl, at site) bool { return scope == nil || scope.start <= at.at && at.at < scope.end }
 		isFunction := func(d *decl) bool { return d.callable }
 		if r.sym.rank == rankLocal && !within(o.around(r.sym.site.at, isFunction), use) {
+			continue
+		}
+		// An import inside a function binds the name there alone.
+		if scope := o.around(use.at, isFunction); scope != nil && !slices.ContainsFunc(ours, func(at site) bool { return within(scope, at) }) &&
+			slices.ContainsFunc(uses, func(at site) bool { return at.Source == use.Source && within(scope, at) && at.isImport() }) {
 			continue
 		}
 		meaning := append(r.meaning(use), use)[0]
