@@ -1,4 +1,4 @@
 // Package acceptance checks lspbridge on the pinned corpora, against the oracles,
-// ripgrep and the languages' own compilers. Its tests take a quarter of an hour,
+// ripgrep and the languages' own compilers. Its tests take up to an hour,
 // so they need the build tag "corpus".
 package acceptance
