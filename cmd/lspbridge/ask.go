@@ -22,8 +22,6 @@ func usageError(cmd *cobra.Command) error {
 	return fmt.Errorf("usage: lspbridge %s\nfor example:\n%s", cmd.Use, cmd.Example)
 }
 
-func joinNames(names []string) string { return strings.Join(names, ", ") }
-
 // asker asks one question and prints its answer.
 type asker struct {
 	request bridge.Request

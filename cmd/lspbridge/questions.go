@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -122,7 +123,7 @@ func (q question) command() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		slots := q.positional(r)
 		if q.op == format.Definition && len(args) > 1 {
-			args = []string{joinNames(args)}
+			args = []string{strings.Join(args, ", ")}
 		}
 		if len(args) < q.least || len(args) > len(slots) {
 			return usageError(cmd)

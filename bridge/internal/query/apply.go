@@ -67,9 +67,7 @@ func (q *Query) target(a *format.Answer, spec Spec) (*symbol, error) {
 	// A method and its overrides are renamed together, so they are one choice.
 	if a.Op == format.Rename && len(symbols) > 1 && len(symbols) <= mostSearched {
 		together := q.closure(symbols[0])
-		if !slices.ContainsFunc(symbols, func(s *symbol) bool {
-			return !slices.ContainsFunc(together, func(member *symbol) bool { return member.isAmong(s.sites) })
-		}) {
+		if !slices.ContainsFunc(symbols, func(s *symbol) bool { return !anyAmong(together, s.sites...) }) {
 			symbols = symbols[:1]
 		}
 	}

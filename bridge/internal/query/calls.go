@@ -74,7 +74,7 @@ func (t *callTree) grow(sym *symbol, above []*symbol) {
 	for _, c := range calls {
 		h := c.hit
 		h.Depth, h.Test = level, isTest(h.Path)
-		h.Cycle = slices.ContainsFunc(above, func(s *symbol) bool { return slices.Contains(s.sites, c.next) })
+		h.Cycle = anyAmong(above, c.next)
 		t.hits = append(t.hits, h)
 		if level < t.depth && c.next.Source != nil && !h.Cycle && h.Verdict != format.Possible {
 			t.grow(t.symbolAt(c.next), above)
@@ -126,7 +126,7 @@ func (q *Query) directCallers(sym *symbol) []call {
 		}
 		// A call on an overriding type runs the override, and one on super is not virtual.
 		if receiver, _ := at.receiver(); r.verdict == format.Related && sym.language() != golang && !q.isAbstract(sym.site, sym.decl) &&
-			(!slices.ContainsFunc(bases, func(base *symbol) bool { return base.isAmong([]site{r.target}) }) || receiver == "super" || at.followsSuperCall()) {
+			(!anyAmong(bases, r.target) || receiver == "super" || at.followsSuperCall()) {
 			continue
 		}
 		c := call{at: at, hit: q.placedHit(at, r.verdict)}

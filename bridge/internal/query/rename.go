@@ -126,7 +126,7 @@ func (q *Query) closure(sym *symbol) []*symbol {
 			continue
 		}
 		for _, relative := range q.symbols(q.family(members[i]).all()) {
-			if !slices.ContainsFunc(members, func(m *symbol) bool { return m.isAmong(relative.sites) }) {
+			if !anyAmong(members, relative.sites...) {
 				members = append(members, relative)
 			}
 		}
@@ -182,13 +182,12 @@ func (r *renaming) joinUnions(j *judgement) {
 	each(uses, func(i int, at site) { targets[i] = r.definition(at) })
 	for i, use := range uses {
 		for _, target := range targets[i] {
-			isMember := func(m *symbol) bool { return m.isAmong([]site{target}) }
-			if len(targets[i]) == 1 || target.word() != r.old || slices.ContainsFunc(r.members, isMember) || r.declAt(target).isMember() != j.sym.isMember() {
+			if len(targets[i]) == 1 || target.word() != r.old || anyAmong(r.members, target) || r.declAt(target).isMember() != j.sym.isMember() {
 				continue
 			}
 			r.note("%s (%s) is renamed too, since %s may mean either", r.declAt(target).qualified(), target, use)
 			for _, joined := range r.closure(r.symbolAt(target)) {
-				if !slices.ContainsFunc(r.members, func(m *symbol) bool { return m.isAmong(joined.sites) }) {
+				if !anyAmong(r.members, joined.sites...) {
 					r.members = append(r.members, joined)
 				}
 			}

@@ -31,6 +31,11 @@ func (s *symbol) isAmong(sites []site) bool {
 	return slices.ContainsFunc(sites, func(at site) bool { return slices.Contains(s.sites, at) })
 }
 
+// anyAmong reports whether one of the symbols is declared at one of the sites.
+func anyAmong(symbols []*symbol, sites ...site) bool {
+	return slices.ContainsFunc(symbols, func(s *symbol) bool { return s.isAmong(sites) })
+}
+
 func (s *symbol) describe() format.Symbol {
 	return format.Symbol{
 		Name: s.qualified(), Kind: s.kind, Path: s.site.Path,
