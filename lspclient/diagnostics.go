@@ -18,6 +18,8 @@ type Diagnostic struct {
 	// Severity is "error", "warning", "information" or "hint".
 	Severity string
 	Message  string
+	// Code is the server's name or number for the kind of problem, or "".
+	Code string
 }
 
 // Diagnostics opens doc and returns the problems in exactly that version. An
@@ -54,6 +56,9 @@ func (c *Client) toDiagnostics(doc Document, items []protocol.Diagnostic) []Diag
 			Offset:   doc.Content.PositionOffset(toRange(item.Range).Start, c.dialect),
 			Severity: severities[min(int(item.Severity), len(severities)-1)],
 		}
+		if item.Code != nil {
+			found[i].Code = fmt.Sprint(item.Code)
+		}
 		switch message := item.Message.(type) {
 		case protocol.String:
 			found[i].Message = string(message)
@@ -78,6 +83,7 @@ func (c *Client) tsserverDiagnostics(ctx context.Context, doc Document) ([]Diagn
 				} `json:"start"`
 				Text     string `json:"text"`
 				Category string `json:"category"`
+				Code     int    `json:"code"`
 			} `json:"body"`
 		}
 		params := object{"command": "typescript.tsserverRequest", "arguments": []any{command, object{"file": uri.File(doc.Path)}}}
@@ -92,7 +98,7 @@ func (c *Client) tsserverDiagnostics(ctx context.Context, doc Document) ([]Diagn
 				d.Category = "hint"
 			}
 			at := text.Position{Line: d.Start.Line - 1, Character: d.Start.Offset - 1}
-			found = append(found, Diagnostic{doc.Content.PositionOffset(at, c.dialect), d.Category, d.Text})
+			found = append(found, Diagnostic{doc.Content.PositionOffset(at, c.dialect), d.Category, d.Text, fmt.Sprint(d.Code)})
 		}
 	}
 	return found, nil

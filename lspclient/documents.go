@@ -97,6 +97,13 @@ func (c *Client) languageID(path string) string {
 	return c.launch.Profile.LanguageID(filepath.ToSlash(path))
 }
 
+// CloseDocument makes the server go by the disk again for a file.
+func (c *Client) CloseDocument(path string) error {
+	c.documents.mu.Lock()
+	defer c.documents.mu.Unlock()
+	return c.closeLocked(path)
+}
+
 func (c *Client) closeLocked(path string) error {
 	if c.documents.open[path] == nil {
 		return nil

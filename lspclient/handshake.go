@@ -79,6 +79,12 @@ func (c *Client) initialize(ctx context.Context) error {
 	return c.notify(protocol.MethodInitialized, object{})
 }
 
+// Offers reports whether the server announced a capability, such as "typeHierarchyProvider".
+func (c *Client) Offers(capability string) bool {
+	offer := c.offers[capability]
+	return offer != nil && offer != false
+}
+
 // handle answers the server. It runs on the read loop, so it must not block,
 // and an error for a notification would close the connection.
 func (c *Client) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
