@@ -1,0 +1,74 @@
+// Package lang is what the questions need from a programming language. Each
+// package below it implements [Language] for one, and lang/registry picks the
+// right one for a file.
+//
+// A language knows syntax and its own rules. It does no I/O and talks to no
+// server, so table tests cover it.
+package lang
+
+import "github.com/lspbridge/lspbridge/bridge/internal/source"
+
+// Language is one programming language. Embed generic.Language for a cautious
+// default of every method.
+type Language interface {
+	// Name is in lower case, and matches the language of a server's profile.
+	Name() string
+	Traits() *Traits
+
+	// Parse never fails. What it cannot parse, it splits into tokens.
+	Parse(path string, src []byte) *source.File
+	// ServerOutline evens out a server's outline of a file that Parse could not read.
+	ServerOutline(file *source.File, src []byte, symbols []source.Symbol) source.Outline
+	// IsSyntaxError reports whether a server's diagnostic with this code is about syntax.
+	IsSyntaxError(code string) bool
+
+	// ModulePath returns the names that lead to a file's top-level symbols.
+	ModulePath(path string, file *source.File) []string
+	// Namespace is equal for the files in which equal qualified names are one symbol.
+	// They all lie in one folder.
+	Namespace(path string, file *source.File) string
+	// MayRedeclare reports whether a symbol may have further declarations that
+	// only a server can match with this one.
+	MayRedeclare(sym Symbol) bool
+	// CanSee is false if the language's rules keep a name from meaning a symbol.
+	CanSee(use Use, sym Symbol) bool
+	// MayShareUses reports whether one use can mean both this symbol and an
+	// unrelated one, as through a union type.
+	MayShareUses(d *source.Decl) bool
+	// IsBuiltin reports whether a file declares the names that need no import.
+	IsBuiltin(path string) bool
+
+	// IsKeyword reports whether a word is reserved.
+	IsKeyword(word string) bool
+	// CheckName says why a symbol cannot have a name. Roles are those of all its uses.
+	CheckName(name string, d *source.Decl, roles source.Role) error
+}
+
+// Symbol is a declaration and the file that holds it.
+type Symbol struct {
+	*source.Decl
+	Path string
+	// Outside is true in a dependency.
+	Outside bool
+}
+
+// Use is one occurrence of a name.
+type Use struct {
+	Path string
+	Role source.Role
+}
+
+// Injector is a [Language] whose frameworks pass a symbol to whatever has its name.
+type Injector interface {
+	// Injects returns why a binding of the same name may receive the symbol, or "".
+	Injects(sym Symbol, binding Use) string
+}
+
+// FolderImporter is a [Language] in which a file can import a module without
+// spelling its name, as with `import x from ".."`.
+type FolderImporter interface {
+	// StandsForFolder reports whether an import of its folder leads to a file.
+	StandsForFolder(path string) bool
+	// MayImportFolder is a quick test of a file's text, which may err towards true.
+	MayImportFolder(src []byte) bool
+}

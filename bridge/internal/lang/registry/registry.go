@@ -1,0 +1,54 @@
+// Package registry picks the language of a file. A new language is added here,
+// and nowhere else outside its own package.
+package registry
+
+import (
+	"path"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/generic"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/golang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/python"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/treesitter"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/typescript"
+)
+
+var byEnding = func() map[string]lang.Language {
+	table := map[string]lang.Language{}
+	add := func(language lang.Language, endings ...string) {
+		for _, ending := range endings {
+			table[ending] = language
+		}
+	}
+	for ending, language := range generic.Known() {
+		add(language, ending)
+	}
+	add(golang.New(), golang.Endings...)
+	add(python.New(), python.Endings...)
+	add(typescript.New(), typescript.Endings...)
+	return table
+}()
+
+// For returns the language of a file, or nil if it is not source code.
+func For(file string) lang.Language { return byEnding[path.Ext(file)] }
+
+// Configured returns the language for a file ending that a user's own server
+// takes on, under the name that the user gave that server's language.
+func Configured(ending, name string) lang.Language {
+	known := For(ending)
+	if known != nil && known.Name() == name {
+		return known
+	}
+	if base, ok := known.(interface{ Renamed(string) generic.Language }); ok {
+		return base.Renamed(name)
+	}
+	return generic.New(name, generic.Lexicon{}, lang.Traits{})
+}
+
+// Unparsed names the languages whose parsers this build lacks.
+func Unparsed() []string {
+	if treesitter.Available {
+		return nil
+	}
+	return []string{"Python", "TypeScript", "JavaScript"}
+}

@@ -1,0 +1,79 @@
+package lang
+
+// Traits are the plain facts about a language and its servers. The zero value
+// of each is the cautious one.
+type Traits struct {
+	// How types relate.
+
+	// ImplicitInterfaces means that a type implements an interface just by having
+	// its methods. Only a server can then find implementations, and a match with
+	// a dependency's interface may be an accident.
+	ImplicitInterfaces bool
+	// BasesInHeader means that the names in the header of a class are its bases,
+	// type arguments aside. That stands in where a file is not parsed.
+	BasesInHeader bool
+	// LiteralsImplement means that an object literal can implement an interface.
+	// No list of bases shows that, so the server is asked as well.
+	LiteralsImplement bool
+	// Stubs means that a library may declare a class twice, in source and in a stub.
+	Stubs bool
+
+	// How names are reached.
+
+	// FixedQualifiers means that a symbol is reached only through the module that
+	// declares it, never through a package around that.
+	FixedQualifiers bool
+	// MembersInClassScope means that code directly in a class body sees members unqualified.
+	MembersInClassScope bool
+	// Shorthands means that a name can pass through an object's key, as in "{f}".
+	Shorthands bool
+	// DottedPaths means that strings such as "pkg.module.name" are looked up as code.
+	DottedPaths bool
+	// PathConfigs are the endings of configuration files that hold such paths.
+	PathConfigs []string
+
+	// What its servers do.
+
+	// Relatives says whether the references of a member include those of its overrides.
+	Relatives Relatives
+	// ListsAliases means that references include the uses of an imported alias.
+	ListsAliases bool
+	// SearchesOneMeaning means that references cover only the declaration asked
+	// about, where a type and a value share a name.
+	SearchesOneMeaning bool
+	// NotFoundErrors are parts of the errors with which a server says "no name here".
+	NotFoundErrors []string
+	// BrokenInterfaceError is part of a server's objection to renaming a method
+	// without the interface that needs it.
+	BrokenInterfaceError string
+	// MaxServedSize is the size in bytes past which a server treats a file as empty.
+	MaxServedSize int64
+	// ExactParser means that Parse reports an error only where the compiler would.
+	ExactParser bool
+	// ProjectFiles are patterns for the names of the files that begin a project.
+	ProjectFiles []string
+	// OftenAuxiliary means that a few files of it are common in projects in other
+	// languages, where a missing server is no fault.
+	OftenAuxiliary bool
+
+	// How code is laid out.
+
+	// Tabs means that code is always indented with tabs.
+	Tabs bool
+	// WideGap means that two blank lines stand between top-level declarations.
+	WideGap bool
+	// EmptyBlock is the statement that keeps a block valid when all else is gone.
+	EmptyBlock string
+	// DecoratorMarks are what a decorator or an attribute begins with.
+	DecoratorMarks []string
+}
+
+// Relatives says what a server's references do about overrides.
+type Relatives uint8
+
+// The ways to treat overrides.
+const (
+	RelativesUnknown Relatives = iota
+	RelativesIncluded
+	RelativesExcluded
+)

@@ -1,0 +1,140 @@
+package typescript
+
+import (
+	"bytes"
+	"path"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/treesitter"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
+
+type node = treesitter.Node
+
+// The grammars are nil in a build without cgo.
+var plainGrammar, tsxGrammar, jsGrammar *treesitter.Grammar
+
+// A bundle of some size is only split into tokens, which is many times quicker.
+// Nobody asks for its declarations.
+const (
+	largeBundle     = 128 << 10
+	bundleLineBytes = 2000
+)
+
+// reader turns one file's syntax tree into facts.
+type reader struct {
+	src        []byte
+	file       *source.File
+	javaScript bool
+	// lists has one list for each object literal or enum.
+	lists map[*node]*source.List
+	// owners are the declarations whose values or bodies these nodes are.
+	owners map[*node]*source.Decl
+}
+
+// Parse implements [lang.Language].
+func (l Language) Parse(file string, src []byte) *source.File {
+	if isLargeBundle(file, src) {
+		return l.Language.Parse(file, src)
+	}
+	tree, err := parse(file, src)
+	if err != nil {
+		return l.Language.Parse(file, src)
+	}
+	r := &reader{
+		src: src, file: &source.File{Parsed: true, Errors: tree.Errors}, javaScript: isJavaScript(file),
+		lists: map[*node]*source.List{}, owners: map[*node]*source.Decl{},
+	}
+	r.read(tree.Root, scope{})
+	r.file.Sort()
+	r.settleAssignments()
+	return r.file
+}
+
+func isLargeBundle(file string, src []byte) bool {
+	return isJavaScript(file) && len(src) > largeBundle && len(src)/(bytes.Count(src, []byte("\n"))+1) > bundleLineBytes
+}
+
+func parse(file string, src []byte) (*treesitter.Tree, error) {
+	if path.Ext(file) == ".tsx" {
+		return tsxGrammar.Parse(src)
+	}
+	if !isJavaScript(file) {
+		return plainGrammar.Parse(src)
+	}
+	tree, err := jsGrammar.Parse(src)
+	if err != nil || len(tree.Errors) == 0 {
+		return tree, err
+	}
+	// JavaScript with Flow's annotations is nearly TSX.
+	if typed, err := tsxGrammar.Parse(src); err == nil && len(typed.Errors) == 0 {
+		return typed, nil
+	}
+	return tree, nil
+}
+
+func (r *reader) text(n *node) string { return n.Text(r.src) }
+
+// read visits every node once.
+func (r *reader) read(n *node, in scope) {
+	switch {
+	case !n.Named:
+		return
+	case isName(n):
+		r.name(n, in)
+	case n.Is("comment", "html_comment", "hash_bang_line"):
+		r.comment(n)
+	case n.Is("string", "template_string", "template_literal_type", "regex", "jsx_text", "html_character_reference"):
+		r.stringLiteral(n)
+	case n.Is("import_statement", "export_statement"):
+		r.moduleStatement(n, in)
+	case n.Is("call_expression"):
+		r.require(n)
+		r.test(n, in)
+	}
+	in = r.declare(n, in)
+	for child := n.First; child != nil; child = child.Next {
+		r.read(child, in)
+	}
+}
+
+func (r *reader) addText(start, end int, kind source.TextKind) {
+	r.file.Texts = append(r.file.Texts, source.Text{Span: source.Span{Start: start, End: end}, Kind: kind})
+}
+
+func (r *reader) comment(n *node) {
+	kind := source.Comment
+	text := r.src[n.Start:n.End]
+	isReference := bytes.HasPrefix(text, []byte("///")) && bytes.Contains(text, []byte("<reference"))
+	if n.Is("hash_bang_line") || isReference || bytes.Contains(text, []byte("@ts-nocheck")) || bytes.Contains(text, []byte("@ts-check")) {
+		kind = source.Pragma
+	}
+	r.addText(n.Start, n.End, kind)
+}
+
+// stringLiteral records the parts of a string that lie between its substitutions.
+func (r *reader) stringLiteral(n *node) {
+	if n.Parent.Is("string") {
+		return
+	}
+	start := n.Start
+	for child := range n.Children() {
+		if child.Is("template_substitution", "template_type") {
+			r.addText(start, child.Start+len("${"), source.String)
+			start = max(child.Start+len("${"), child.End-len("}"))
+		}
+	}
+	r.addText(start, n.End, source.String)
+	r.quotedName(n)
+}
+
+// quotedName records the "save" of spyOn(store, "save").
+func (r *reader) quotedName(n *node) {
+	content := n.Find("string_fragment")
+	if content == nil || !n.Parent.Is("arguments") || r.text(lastName(n.Parent.Parent.First)) != "spyOn" {
+		return
+	}
+	if arguments := n.Parent.Items(); len(arguments) > 1 && arguments[1] == n {
+		owner, _ := r.withoutPrototype(arguments[0])
+		r.file.QuotedNames = append(r.file.QuotedNames, source.QuotedName{Span: content.Span, Lookup: source.AsMember, Owner: r.text(lastName(owner))})
+	}
+}

@@ -1,0 +1,138 @@
+package source
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// This file relates a declaration to the lines around it.
+
+// CommentAbove returns the comment that ends on the line above an offset, if
+// both have their lines to themselves.
+func (f *File) CommentAbove(src []byte, offset int) (Text, bool) {
+	if !StartsLine(src, offset) {
+		return Text{}, false
+	}
+	last := len(bytes.TrimRight(src[:offset], " \t\r\n")) - 1
+	if last < 0 || bytes.Count(src[last:offset], []byte("\n")) != 1 {
+		return Text{}, false
+	}
+	text, ok := f.TextAt(last)
+	return text, ok && text.IsComment() && StartsLine(src, text.Start)
+}
+
+// DocStart returns where the comments right above a declaration begin, or else its start.
+func (f *File) DocStart(src []byte, d *Decl) int {
+	for start := d.Start; ; {
+		above, ok := f.CommentAbove(src, start)
+		if !ok || above.Kind == Pragma || isLicence(src[above.Start:above.End]) {
+			return start
+		}
+		start = above.Start
+	}
+}
+
+func isLicence(comment []byte) bool {
+	return bytes.Contains(comment, []byte("SPDX-License")) || bytes.Contains(comment, []byte("Copyright"))
+}
+
+// SharesLines reports whether other code, or a part of a longer comment, stands on
+// the first or the last line of a span.
+func (f *File) SharesLines(src []byte, span Span) bool {
+	lines := Span{LineStart(src, span.Start), LineEnd(src, span.End)}
+	for _, edge := range []int{lines.Start, lines.End} {
+		if text, ok := f.TextAt(edge); ok && text.Start < edge && bytes.Contains(src[text.Start:text.End], []byte("\n")) {
+			return true
+		}
+	}
+	before := f.Mask(src, Span{lines.Start, span.Start})
+	after := f.Mask(src, Span{span.End, lines.End})
+	return len(bytes.TrimSpace(before)) > 0 || len(bytes.Trim(after, " \t\r;,")) > 0
+}
+
+// Indentation returns the white space with which the line around an offset begins.
+func Indentation(src []byte, offset int) string {
+	line := src[LineStart(src, offset):]
+	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+}
+
+// IndentedEnd returns the end of the last line that belongs to the declaration
+// at an offset, going by indentation alone. It is a second witness to where a
+// declaration ends, for a file whose brackets or quotes cannot be trusted.
+func IndentedEnd(src []byte, head int) int {
+	depth := len(Indentation(src, head))
+	end := LineEnd(src, head)
+	for at := end; ; {
+		rest := bytes.TrimLeft(src[at:], " \t\r\n")
+		if len(rest) == 0 {
+			return end
+		}
+		first := len(src) - len(rest)
+		at = LineEnd(src, first)
+		lineDepth := len(Indentation(src, first))
+		isBracket := strings.IndexByte(")]}>{", src[first]) >= 0 && !bytes.HasPrefix(rest, []byte(">>>>>>>"))
+		if lineDepth < depth || lineDepth == depth && !isBracket {
+			return end
+		}
+		end = at
+		// A line such as ") {" or "):" closes only the header.
+		line := bytes.TrimSpace(src[first:at])
+		if lineDepth == depth && strings.IndexByte("{([:>=", line[len(line)-1]) < 0 {
+			return end
+		}
+	}
+}
+
+// Signature returns a declaration up to its body, on one line and without comments.
+func (f *File) Signature(src []byte, d *Decl) string {
+	end := d.HeaderEnd
+	if end == 0 && d.Callable && d.Is(Function, Method, Constructor) {
+		end = d.End
+	} else if end == 0 {
+		end = min(LineEnd(src, d.At), d.End)
+	}
+	if end < len(src) && src[end] == ';' && d.HeaderEnd == 0 {
+		end++
+	}
+	return f.oneLine(src, Span{d.Head, max(d.Head, end)}, 200)
+}
+
+// DecoratorText returns a declaration's decorators on one line, or "".
+func (f *File) DecoratorText(src []byte, d *Decl) string {
+	return f.oneLine(src, Span{d.Start, d.Head}, 100)
+}
+
+var tidyBrackets = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
+
+func (f *File) oneLine(src []byte, span Span, longest int) string {
+	span.End = min(span.End, span.Start+6*longest)
+	text := f.Mask(src, span)
+	for i, c := range text {
+		if c == '"' {
+			text[i] = src[span.Start+i]
+		}
+	}
+	line := tidyBrackets.Replace(strings.Join(strings.Fields(string(text)), " "))
+	if len(line) > longest {
+		return strings.ToValidUTF8(line[:longest], "") + "…"
+	}
+	return line
+}
+
+// Obscures reports whether a syntax error may have made the parser misread an
+// offset. That is so inside an error, and in any string of several lines, since
+// one stray quote turns all the later ones inside out.
+func (f *File) Obscures(src []byte, offset int) bool {
+	if len(f.Errors) == 0 {
+		return false
+	}
+	text, inText := f.TextAt(offset)
+	if !inText {
+		return slices.ContainsFunc(f.Errors, func(e Span) bool { return e.Contains(offset) })
+	}
+	if text.IsComment() {
+		return text.End == len(src) && f.ErrorIn(text.Span) // It was never closed.
+	}
+	return f.ErrorIn(text.Span) || bytes.Contains(src[text.Start:text.End], []byte("\n"))
+}
