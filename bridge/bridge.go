@@ -12,7 +12,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/registry"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -25,7 +26,11 @@ const (
 
 // ErrMiss matches an error that says what to ask instead, such as a path that
 // does not exist. A symbol that is not found is no error, but an empty answer.
-var ErrMiss = query.ErrMiss
+var ErrMiss = attempt.ErrMiss
+
+// MissingParsers names the languages that this build cannot parse, because it was
+// made without cgo. Their declarations then come from their servers' outlines.
+func MissingParsers() []string { return registry.Unparsed() }
 
 // Service is the bridge's API, in this process or through the daemon.
 type Service interface {
@@ -148,7 +153,7 @@ func (b *Bridge) Ask(ctx context.Context, r Request) (*format.Answer, error) {
 		return nil, err
 	}
 	defer release()
-	if routed.beyond != "" && !s.Workspace.Pointed(routed.beyond) {
+	if routed.beyond != "" && !s.Workspace.IsKnownDependency(routed.beyond) {
 		return nil, refusal(routed.beyond)
 	}
 	defer s.report(r.Progress)()

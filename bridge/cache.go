@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
@@ -18,7 +18,7 @@ type answerCache struct {
 	snapshot *workspace.Snapshot
 	epoch    int64
 	size     int
-	outcomes map[string]query.Outcome
+	outcomes map[string]attempt.Outcome
 }
 
 func (c *answerCache) get(key string, snapshot *workspace.Snapshot, epoch int64) *format.Answer {
@@ -32,7 +32,7 @@ func (c *answerCache) get(key string, snapshot *workspace.Snapshot, epoch int64)
 	return outcome.Answer
 }
 
-func (c *answerCache) put(key string, outcome query.Outcome, epoch int64) {
+func (c *answerCache) put(key string, outcome attempt.Outcome, epoch int64) {
 	const overhead = 300
 	size := overhead
 	for _, r := range outcome.Answer.Results {
@@ -43,7 +43,7 @@ func (c *answerCache) put(key string, outcome query.Outcome, epoch int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.snapshot != outcome.Snapshot || c.epoch != epoch || c.size+size > cacheBudget {
-		c.snapshot, c.epoch, c.size, c.outcomes = outcome.Snapshot, epoch, 0, map[string]query.Outcome{}
+		c.snapshot, c.epoch, c.size, c.outcomes = outcome.Snapshot, epoch, 0, map[string]attempt.Outcome{}
 	}
 	if size <= cacheBudget {
 		c.outcomes[key], c.size = outcome, c.size+size

@@ -22,8 +22,8 @@ const (
 	defaultMemoryMB = 8192
 	// maxWorkspaces stays well under the kernel's limit of watchers for one user.
 	maxWorkspaces = 32
-	// weighEvery spaces out the measuring of memory.
-	weighEvery = 2 * time.Second
+	// evictionInterval spaces out the measuring of memory.
+	evictionInterval = 2 * time.Second
 )
 
 // Pool holds warm workspaces for any number of callers. Callers with the same
@@ -31,12 +31,12 @@ const (
 type Pool struct {
 	limits Limits
 
-	mu       sync.Mutex
-	closed   bool
-	sessions map[sessionKey]*session
-	weighing *time.Timer
-	closing  sync.WaitGroup
-	emptied  chan struct{}
+	mu            sync.Mutex
+	closed        bool
+	sessions      map[sessionKey]*session
+	evictionTimer *time.Timer
+	closing       sync.WaitGroup
+	emptied       chan struct{}
 }
 
 type sessionKey struct{ root, toolchain, settings string }
@@ -97,8 +97,8 @@ func (p *Pool) leave(s *session) {
 		s.expiry.Reset(p.limits.Idle)
 		s.resumeBackground()
 	}
-	if p.weighing == nil && len(p.sessions) > 1 {
-		p.weighing = time.AfterFunc(min(weighEvery, p.limits.Idle), p.weigh)
+	if p.evictionTimer == nil && len(p.sessions) > 1 {
+		p.evictionTimer = time.AfterFunc(min(evictionInterval, p.limits.Idle), p.evictOverLimit)
 	}
 }
 
@@ -128,9 +128,9 @@ func (p *Pool) dropLocked(key sessionKey) {
 	}
 }
 
-// weigh closes the least recently used workspaces past the limits, but never
+// evictOverLimit closes the least recently used workspaces past the limits, but never
 // the most recent one.
-func (p *Pool) weigh() {
+func (p *Pool) evictOverLimit() {
 	p.mu.Lock()
 	sessions := maps.Clone(p.sessions)
 	p.mu.Unlock()
@@ -143,7 +143,7 @@ func (p *Pool) weigh() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.weighing = nil
+	p.evictionTimer = nil
 	keys := slices.SortedFunc(maps.Keys(p.sessions), func(a, b sessionKey) int { return p.sessions[a].used.Compare(p.sessions[b].used) })
 	for _, key := range keys[:max(len(keys)-1, 0)] {
 		if (total > p.limits.MemoryMB<<20 || len(p.sessions) > maxWorkspaces) && p.sessions[key].users == 0 {
@@ -199,8 +199,8 @@ func residentBytes() int64 {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	p.closed = true
-	if p.weighing != nil {
-		p.weighing.Stop()
+	if p.evictionTimer != nil {
+		p.evictionTimer.Stop()
 	}
 	for key := range p.sessions {
 		p.dropLocked(key)

@@ -6,7 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/calls"
+	"github.com/lspbridge/lspbridge/bridge/internal/definition"
+	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
+	"github.com/lspbridge/lspbridge/bridge/internal/edit"
+	"github.com/lspbridge/lspbridge/bridge/internal/impls"
+	"github.com/lspbridge/lspbridge/bridge/internal/outline"
+	"github.com/lspbridge/lspbridge/bridge/internal/raw"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/rename"
+	"github.com/lspbridge/lspbridge/bridge/internal/search"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -34,8 +44,8 @@ func (r *Request) normalize() error {
 	case format.Implementations:
 		return choose("direction", &r.Direction, "down", "up")
 	case format.Calls:
-		if r.Depth = cmp.Or(r.Depth, 1); r.Depth < 1 || r.Depth > query.MaxDepth {
-			return fmt.Errorf("depth must be from 1 to %d", query.MaxDepth)
+		if r.Depth = cmp.Or(r.Depth, 1); r.Depth < 1 || r.Depth > calls.MaxDepth {
+			return fmt.Errorf("depth must be from 1 to %d", calls.MaxDepth)
 		}
 		return choose("direction", &r.Direction, "callers", "callees")
 	case format.Read, format.RawRequest:
@@ -65,28 +75,29 @@ func choose(name string, value *string, choices ...string) error {
 	return nil
 }
 
-func (r *Request) dispatch(q *query.Query, at routing) (*format.Answer, error) {
+// dispatch hands a request to the package for its kind of question.
+func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, error) {
 	switch r.Op {
 	case format.References:
-		return q.References(at.specs[0])
+		return refs.Answer(a, at.specs[0])
 	case format.Definition:
-		return q.Definitions(r.Symbol, at.specs)
+		return definition.Answer(a, r.Symbol, at.specs)
 	case format.Implementations:
-		return q.Implementations(at.specs[0], r.Direction == "up")
+		return impls.Answer(a, at.specs[0], r.Direction == "up")
 	case format.Calls:
-		return q.Calls(at.specs[0], r.Direction == "callees", r.Depth)
+		return calls.Answer(a, at.specs[0], r.Direction == "callees", r.Depth)
 	case format.Search:
-		return q.Search(query.Pattern{Text: r.Pattern, Literal: r.Literal, IgnoreCase: r.IgnoreCase}, at.place.Path)
+		return search.Answer(a, search.Pattern{Text: r.Pattern, Literal: r.Literal, IgnoreCase: r.IgnoreCase}, at.place.Path)
 	case format.Outline:
-		return q.Outline(cmp.Or(at.place.Path, "."))
+		return outline.Answer(a, cmp.Or(at.place.Path, "."))
 	case format.Read:
-		return q.Read(at.place)
+		return outline.Read(a, at.place)
 	case format.Diagnostics:
-		return q.Diagnostics(at.place.Path)
+		return diagnostics.Answer(a, at.place.Path)
 	case format.Rename:
-		return q.Rename(at.specs[0], r.NewName, r.Mentions, r.DryRun)
+		return rename.Answer(a, at.specs[0], r.NewName, rename.Mentions(r.Mentions), r.DryRun)
 	case format.EditSymbol:
-		return q.EditSymbol(at.specs[0], r.Action, r.Text, r.DryRun)
+		return edit.Symbol(a, at.specs[0], edit.Action(r.Action), r.Text, r.DryRun)
 	}
-	return q.Raw(r.Method, r.Params, at.place)
+	return raw.Answer(a, r.Method, r.Params, at.place)
 }

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
@@ -16,18 +17,18 @@ import (
 type routing struct {
 	root      string
 	elsewhere bool
-	place     query.Place
-	specs     []query.Spec
+	place     resolve.Place
+	specs     []resolve.Spec
 	// beyond is a path outside every root. It is readable only if a server of
 	// the default workspace has pointed to it.
 	beyond string
 }
 
 func refusal(name string) error {
-	return query.Miss("%s is outside the workspace; to grant its project, start lspbridge with --root", name)
+	return attempt.Miss("%s is outside the workspace; to grant its project, start lspbridge with --root", name)
 }
 
-var errNoRoot = query.Miss("there is no project here, and the home folder or a whole disk is not indexed; start lspbridge in a repository, or give it --root DIR")
+var errNoRoot = attempt.Miss("there is no project here, and the home folder or a whole disk is not indexed; start lspbridge in a repository, or give it --root DIR")
 
 func (b *Bridge) route(r Request) (routing, error) {
 	roots := slices.Clone(b.opts.Roots)
@@ -40,7 +41,7 @@ func (b *Bridge) route(r Request) (routing, error) {
 		return routing{}, errNoRoot
 	}
 	var at routing
-	locate := func(place *query.Place) error {
+	locate := func(place *resolve.Place) error {
 		if place.Path == "" {
 			return nil
 		}
@@ -54,9 +55,9 @@ func (b *Bridge) route(r Request) (routing, error) {
 		at.root, place.Path = root, rel
 		return nil
 	}
-	at.place = query.Place{Path: strings.TrimSpace(r.Path)}
+	at.place = resolve.Place{Path: strings.TrimSpace(r.Path)}
 	if _, err := os.Lstat(b.absolute(roots[0], at.place.Path)); err != nil { // "a:1" may be a file's name
-		at.place = query.ParsePlace(at.place.Path)
+		at.place = resolve.ParsePlace(at.place.Path)
 	}
 	if err := locate(&at.place); err != nil {
 		return at, err
@@ -67,12 +68,12 @@ func (b *Bridge) route(r Request) (routing, error) {
 	}
 	var texts []string
 	if r.Op == format.Definition {
-		texts = query.SplitSpecs(r.Symbol)
+		texts = resolve.SplitSpecs(r.Symbol)
 	} else if r.takesSymbol() {
 		texts = []string{r.Symbol}
 	}
 	for _, text := range texts {
-		spec, err := query.ParseSpec(text)
+		spec, err := resolve.ParseSpec(text)
 		if err == nil {
 			err = locate(&spec.Place)
 		}

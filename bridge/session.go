@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -18,7 +18,7 @@ import (
 
 // session is one warm workspace.
 type session struct {
-	query.Scope
+	attempt.Scope
 	answers    answerCache
 	background background
 	// eager means that loading should begin without the usual pause.
@@ -41,10 +41,10 @@ func newSession(root string, opts Options, settings ProjectConfig) (*session, er
 		return nil, err
 	}
 	files := workspace.Open(root, workspace.Options{
-		Watch: !opts.NoWatch, Ignore: settings.Ignore, Syntax: set.Syntax,
+		Watch: !opts.NoWatch, Ignore: settings.Ignore, Language: set.Language,
 		Git: project.LookPath("git"), StateDir: filepath.Join(opts.CacheDir, "edits"),
 	})
-	return &session{Scope: query.Scope{Workspace: files, Servers: set}, used: time.Now()}, nil
+	return &session{Scope: attempt.Scope{Workspace: files, Servers: set}, used: time.Now()}, nil
 }
 
 func (s *session) close() {
@@ -62,7 +62,7 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 	if r.Writes() {
 		turn, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
-		release, err := s.Workspace.Serialize(turn)
+		release, err := s.Workspace.LockForEdit(turn)
 		if err != nil {
 			return nil, err
 		}
@@ -79,8 +79,8 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 	if answer := s.answers.get(key, snapshot, epoch); answer != nil {
 		return answer, nil
 	}
-	outcome, err := s.Run(ctx, snapshot, deadline, query.Limits{JudgeTime: r.JudgeTime, Context: r.Context}, func(q *query.Query) (*format.Answer, error) {
-		return r.dispatch(q, at)
+	outcome, err := s.Run(ctx, snapshot, deadline, attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context}, func(a *attempt.Attempt) (*format.Answer, error) {
+		return r.dispatch(a, at)
 	})
 	if err == nil && cacheable && outcome.Reusable {
 		s.answers.put(key, outcome, epoch)

@@ -8,7 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/query"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/warmup"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
@@ -17,8 +18,6 @@ const (
 	backgroundTimeout = 10 * time.Minute
 	// quietPeriod is how long after a question background work resumes.
 	quietPeriod = 300 * time.Millisecond
-	// outlineBatch is how many files are outlined under one lease.
-	outlineBatch = 100
 )
 
 // background runs one job while no question is being answered.
@@ -80,20 +79,17 @@ func (s *session) warm(ctx context.Context, timeout time.Duration) (*format.Work
 	if err != nil {
 		return nil, err
 	}
-	probed, err := s.Run(ctx, snapshot, deadline, query.Limits{}, (*query.Query).Warm)
+	probed, err := s.Run(ctx, snapshot, deadline, attempt.Limits{}, warmup.Servers)
 	if err != nil {
 		return nil, err
 	}
 	s.preparing.Store(new("indexing words"))
 	workspace.Index(ctx, probed.Snapshot.Files)
-	files, done := s.Unoutlined(probed.Snapshot), 0
-	for batch := range slices.Chunk(files, outlineBatch) {
-		s.preparing.Store(new(fmt.Sprintf("outlining files %d/%d", done, len(files))))
-		_, err := s.Run(ctx, nil, deadline, query.Limits{}, func(q *query.Query) (*format.Answer, error) { return q.Prefetch(batch), nil })
-		if done += len(batch); err != nil {
-			return nil, err
-		}
-	}
+	timed, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	warmup.Parse(timed, probed.Snapshot, func(done, total int) {
+		s.preparing.Store(new(fmt.Sprintf("parsing files %d/%d", done, total)))
+	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -147,6 +147,9 @@ type Edit struct {
 type ChangedFile struct {
 	Path  string `json:"path"`
 	Lines []int  `json:"lines"`
+	// Removed and Added count lines as a diff does.
+	Removed int `json:"removed"`
+	Added   int `json:"added"`
 }
 
 // ExitStatus follows grep: 0 found or done; 1 nothing found by a complete search,

@@ -37,7 +37,7 @@ func layoutEdit(a *Answer, o Options) *document {
 		for _, f := range e.Files {
 			changed = append(changed, Escape(f.Path)+":"+clip(strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ","), 60))
 		}
-		d.head = append(d.head, list(plural(len(e.Files), "file")+" changed: ", changed, o.MaxBytes/3))
+		d.head = append(d.head, list(plural(len(e.Files), "file")+" changed: ", changed, o.MaxBytes/3)+" ("+e.lineCounts()+")")
 	}
 	d.addProblems(all(e.NewErrors), "new errors:")
 	d.add(hits, [2]string{heading}, func(h *Hit) string { return tags(string(h.Verdict), h.Target, h.Note) })
@@ -52,6 +52,16 @@ func layoutEdit(a *Answer, o Options) *document {
 		d.rows = d.rows[:fit]
 	}
 	return d.sameInBothArms()
+}
+
+// lineCounts lets a reader see at once that an edit took more than it should.
+func (e *Edit) lineCounts() string {
+	removed, added := 0, 0
+	for _, f := range e.Files {
+		removed += f.Removed
+		added += f.Added
+	}
+	return fmt.Sprintf("%s removed, %d added", plural(removed, "line"), added)
 }
 
 // patch is byte for byte what git apply needs, except on a terminal.

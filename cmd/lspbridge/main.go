@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lspbridge/lspbridge/bridge"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -63,7 +64,7 @@ or nothing found by an incomplete search.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("lspbridge {{.Version}}\n")
+	root.SetVersionTemplate("lspbridge {{.Version}}\n" + buildLimits())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -73,9 +74,20 @@ or nothing found by an incomplete search.`,
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
-		Run:   func(*cobra.Command, []string) { fmt.Println("lspbridge", currentVersion()) },
+		Run:   func(*cobra.Command, []string) { fmt.Print("lspbridge ", currentVersion(), "\n", buildLimits()) },
 	})
 	return root
+}
+
+// buildLimits is a line on what a build without cgo lacks, or "".
+func buildLimits() string {
+	missing := bridge.MissingParsers()
+	if len(missing) == 0 {
+		return ""
+	}
+	return "built without cgo, so it has no parser for " + strings.Join(missing, ", ") +
+		": outlines come from their servers, and edits are checked only for unclosed brackets and quotes before they are written; " +
+		"use a release archive, or build with a C compiler\n"
 }
 
 // currentVersion is the release's, else what the go command recorded: a tag, or

@@ -29,6 +29,7 @@ func doctorCommand() *cobra.Command {
 		} {
 			fmt.Println(format.Escape(line))
 		}
+		fmt.Print(buildLimits())
 		fmt.Print(status)
 		if !status.Watching {
 			fmt.Println("change events are not in use here, so each question first checks every file")

@@ -59,6 +59,19 @@ type View struct {
 	Unbuildable bool
 }
 
+// HasViews reports whether a file is in a language that has build configurations.
+// All other files have the zero View.
+func HasViews(f *workspace.File) bool { return f.Language != nil && f.Language.Name() == "go" }
+
+// IsDefault reports whether the main server builds the file.
+func (v View) IsDefault() bool { return v.Variant == Variant{} && !v.Unbuildable }
+
+// NeedsOpen reports whether gopls loads the file only while it is open, as it
+// does with a nested module or a loose file.
+func (v View) NeedsOpen(f *workspace.File) bool {
+	return HasViews(f) && !f.Outside && (v.Module != "." || v.Loose)
+}
+
 // platforms are tried in order, so that few variants cover many files.
 var platforms = strings.Fields(`windows/amd64 darwin/arm64 linux/amd64 linux/arm64 darwin/amd64 windows/arm64 freebsd/amd64
 	linux/386 linux/arm windows/386 js/wasm wasip1/wasm openbsd/amd64 netbsd/amd64 dragonfly/amd64 solaris/amd64 illumos/amd64

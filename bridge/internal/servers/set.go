@@ -14,7 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/registry"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 	"github.com/lspbridge/lspbridge/lspclient"
@@ -35,11 +36,11 @@ type Config struct {
 
 // Set is the servers of one workspace. It is safe for concurrent use.
 type Set struct {
-	config   Config
-	profiles []*profile.Profile
-	syntaxes map[string]*lex.Syntax // by file ending, for custom servers
-	build    goBuild
-	latest   atomic.Pointer[workspace.Snapshot]
+	config    Config
+	profiles  []*profile.Profile
+	languages map[string]lang.Language // by file ending, for custom servers
+	build     goBuild
+	latest    atomic.Pointer[workspace.Snapshot]
 	// epoch grows when something outside the snapshot may have changed an answer.
 	epoch atomic.Int64
 
@@ -62,15 +63,11 @@ type key struct {
 func New(config Config) (*Set, error) {
 	s := &Set{
 		config: config, profiles: slices.Concat(config.Custom, profile.All()),
-		syntaxes: map[string]*lex.Syntax{}, servers: map[key]*server{}, build: newGoBuild(config.Project),
+		languages: map[string]lang.Language{}, servers: map[key]*server{}, build: newGoBuild(config.Project),
 	}
 	for _, p := range config.Custom {
 		for ending := range p.Extensions {
-			syntax := *cmp.Or(lex.For(ending), lex.Opaque(p.Language))
-			if syntax.Language != p.Language {
-				syntax.Language = p.Language
-				s.syntaxes[ending] = &syntax
-			}
+			s.languages[ending] = registry.Configured(ending, p.Language)
 		}
 	}
 	for language, name := range config.Choices {
@@ -94,9 +91,12 @@ func (s *Set) choices() (pairs []string) {
 	return pairs
 }
 
-// Syntax says how to lex a file, or nil if it is not source code.
-func (s *Set) Syntax(file string) *lex.Syntax {
-	return cmp.Or(s.syntaxes[path.Ext(file)], lex.For(file))
+// Language returns nil for a file that is not source code.
+func (s *Set) Language(file string) lang.Language {
+	if configured := s.languages[path.Ext(file)]; configured != nil {
+		return configured
+	}
+	return registry.For(file)
 }
 
 // describeLocked collects the project files of a snapshot.

@@ -15,14 +15,14 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/lspclient/text"
 )
 
 const (
 	// MaxFileSize is the largest file that is read.
 	MaxFileSize = 32 << 20
-	// cacheBudget bounds the content kept in memory; lexing doubles it.
+	// cacheBudget bounds the content kept in memory.
 	cacheBudget = 24 << 20
 	// sniffLength is how far git looks for the NUL that marks a binary file.
 	sniffLength = 8000
@@ -40,8 +40,8 @@ var (
 type File struct {
 	// Path is relative to the root and slash-separated, or absolute beyond it.
 	Path string
-	// Syntax is nil unless this is source code.
-	Syntax *lex.Syntax
+	// Language is nil unless this is source code.
+	Language lang.Language
 	// Ignored files are never searched or written.
 	Ignored bool
 	// Outside files are in no snapshot: dependencies and standard libraries.
@@ -57,14 +57,13 @@ type File struct {
 	hash   uint64
 	words  atomic.Pointer[wordFilter]
 	source atomic.Pointer[Source]
+	syntax syntaxCache
 }
 
 // Source is a file's content.
 type Source struct {
 	*File
 	*text.Content
-	// Lex lexes on first use.
-	Lex func() *lex.Source
 }
 
 // Stamp changes whenever a file does. The zero value is a missing file.
@@ -97,7 +96,7 @@ var hashSeed = maphash.MakeSeed()
 // newFile returns nil for anything but a regular file: like grep, the workspace
 // does not follow symbolic links.
 func (w *Workspace) newFile(name string, ignored bool) *File {
-	f := &File{Path: name, Ignored: ignored, Syntax: w.opts.Syntax(name), workspace: w}
+	f := &File{Path: name, Ignored: ignored, Language: w.opts.Language(name), workspace: w}
 	info, err := os.Lstat(f.Abs())
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
@@ -131,7 +130,7 @@ func (f *File) Modified() time.Time { return time.Unix(0, f.stamp.modified) }
 // Fresh reports whether the disk still holds this version.
 func (f *File) Fresh() bool {
 	if StampOf(f.Abs()) != f.stamp {
-		f.doubt()
+		f.markDirty()
 		return false
 	}
 	if !f.racy.Load() {
@@ -139,15 +138,15 @@ func (f *File) Fresh() bool {
 	}
 	settled := !f.stamp.recent()
 	if f.hashOnDisk() != f.hash {
-		f.doubt()
+		f.markDirty()
 		return false
 	}
 	f.racy.Store(!settled)
 	return true
 }
 
-// doubt makes the next barrier look at the file, event or not.
-func (f *File) doubt() { f.workspace.doubted.Store(f.Path, nil) }
+// markDirty makes the next barrier look at the file, event or not.
+func (f *File) markDirty() { f.workspace.dirty.Store(f.Path, nil) }
 
 // Load returns the content of this version, or ErrChanged if it is gone.
 func (f *File) Load() (*Source, error) {
@@ -162,7 +161,7 @@ func (f *File) Load() (*Source, error) {
 }
 
 func (f *File) keep(data []byte) *Source {
-	s := &Source{File: f, Content: text.New(data), Lex: sync.OnceValue(func() *lex.Source { return lex.Scan(f.Syntax, data) })}
+	s := &Source{File: f, Content: text.New(data)}
 	f.source.Store(s)
 	f.workspace.cache.add(f)
 	return s
@@ -172,7 +171,7 @@ func (f *File) readVerified(buffer []byte) ([]byte, error) {
 	data, err := f.read(buffer)
 	gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, ErrChanged)
 	if gone || err == nil && f.racy.Load() && maphash.Bytes(hashSeed, data) != f.hash {
-		f.doubt()
+		f.markDirty()
 		return nil, ErrChanged
 	}
 	return data, err
@@ -192,7 +191,7 @@ func (f *File) read(buffer []byte) ([]byte, error) {
 	switch utf16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")); {
 	case err != nil:
 	// Source code with a NUL in a string is still source code; an MPEG ".ts" is not.
-	case !utf16 && bytes.IndexByte(data, 0) >= 0 && (f.Syntax == nil || bytes.Count(data, []byte{0}) > 8):
+	case !utf16 && bytes.IndexByte(data, 0) >= 0 && (f.Language == nil || bytes.Count(data, []byte{0}) > 8):
 		verdict = ErrBinary
 	case size > MaxFileSize:
 		verdict = ErrTooLarge

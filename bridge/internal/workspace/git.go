@@ -172,7 +172,7 @@ func (w *Workspace) Changed(ctx context.Context, s *Snapshot) ([]*File, error) {
 	}
 	var files []*File
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if f := s.File(name); f != nil && !f.Ignored && f.Syntax != nil {
+		if f := s.File(name); f != nil && !f.Ignored && f.Language != nil {
 			files = append(files, f)
 		}
 	}

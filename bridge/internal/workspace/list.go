@@ -72,7 +72,7 @@ func (w *Workspace) list(ctx context.Context) (*listing, error) {
 		}
 	}
 	l.entries = slices.DeleteFunc(l.entries, func(e entry) bool {
-		return e.ignored && w.opts.Syntax(e.path) == nil && path.Base(e.path) != "go.work" || strings.HasSuffix(e.path, stagingSuffix)
+		return e.ignored && w.opts.Language(e.path) == nil && path.Base(e.path) != "go.work" || strings.HasSuffix(e.path, stagingSuffix)
 	})
 	slices.SortFunc(l.entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	return l, nil

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
 // Match is a file in which a search found something.
@@ -35,7 +35,7 @@ func Words(ctx context.Context, files []*File, name string) ([]Match, []Skip, er
 			candidates = append(candidates, f)
 		}
 	}
-	return Search(ctx, candidates, func(data []byte) []int { return lex.Words(data, name) })
+	return Search(ctx, candidates, func(data []byte) []int { return source.Words(data, name) })
 }
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 256<<10)) }}
@@ -140,7 +140,7 @@ func (f wordFilter) mayHold(hashes []uint32) bool {
 
 var wordBytes = func() (table [256]bool) {
 	for c := range table {
-		table[c] = lex.IsWordByte(byte(c))
+		table[c] = source.IsWordByte(byte(c))
 	}
 	return table
 }()

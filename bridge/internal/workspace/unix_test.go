@@ -27,7 +27,7 @@ func TestOddNamesAndLinks(t *testing.T) {
 		if f, err := w.Resolve(s, tr.abs("link.py")); err != nil || f != s.File("-a.py") {
 			t.Errorf("a link inside resolves to %v, %v", f, err)
 		}
-		if f, err := w.Resolve(s, tr.abs("out.py")); err != nil || !f.Outside || !w.Pointed(tr.abs("../outside/o.py")) {
+		if f, err := w.Resolve(s, tr.abs("out.py")); err != nil || !f.Outside || !w.IsKnownDependency(tr.abs("../outside/o.py")) {
 			t.Errorf("a link outside resolves to %v, %v", f, err)
 		}
 		settle(w)

@@ -14,7 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/lex"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/registry"
 )
 
 // Options configure a workspace.
@@ -24,8 +25,8 @@ type Options struct {
 	Watch bool
 	// Ignore holds further patterns in .gitignore's syntax.
 	Ignore []string
-	// Syntax says how to lex a file, or nil if it is not source code.
-	Syntax func(file string) *lex.Syntax
+	// Language returns nil for a file that is not source code.
+	Language func(file string) lang.Language
 	// Git is the git program, or "" if there is none.
 	Git string
 	// StateDir holds the journals and locks of edits.
@@ -51,9 +52,9 @@ type Workspace struct {
 	rules map[string]Stamp
 	// unwatched are the files that can change without an event for their path.
 	unwatched []string
-	// doubted holds the paths of files that were found changed between barriers.
+	// dirty holds the paths of files that were found changed between barriers.
 	// Not every change has an event: a new hard link elsewhere has none.
-	doubted sync.Map
+	dirty sync.Map
 
 	outside sync.Map // absolute path → *File
 }
@@ -75,8 +76,8 @@ type Snapshot struct {
 // Open returns the workspace at root, which must be absolute and free of
 // symbolic links. It reads nothing until the first barrier.
 func Open(root string, opts Options) *Workspace {
-	if opts.Syntax == nil {
-		opts.Syntax = lex.For
+	if opts.Language == nil {
+		opts.Language = registry.For
 	}
 	w := &Workspace{root: root, opts: opts, journal: journalPath(opts.StateDir, root)}
 	w.life, w.end = context.WithCancel(context.Background())
@@ -125,8 +126,8 @@ func (w *Workspace) Barrier(ctx context.Context) (*Snapshot, error) {
 // refresh may trust events only if the barrier before it consumed its own.
 func (w *Workspace) refresh(ctx context.Context, continuous bool) error {
 	events, complete := w.watcher.drain()
-	for name := range w.doubted.Range {
-		w.doubted.Delete(name)
+	for name := range w.dirty.Range {
+		w.dirty.Delete(name)
 		events = append(events, event{path: name.(string)})
 	}
 	for _, name := range w.unwatched {
@@ -255,8 +256,8 @@ func (w *Workspace) Resolve(s *Snapshot, abs string) (*File, error) {
 	return known.(*File), nil
 }
 
-// Pointed reports whether Resolve has been asked for this file outside the workspace.
-func (w *Workspace) Pointed(abs string) bool {
+// IsKnownDependency reports whether Resolve has been asked for this file outside the workspace.
+func (w *Workspace) IsKnownDependency(abs string) bool {
 	_, ok := w.outside.Load(abs)
 	return ok
 }

@@ -40,9 +40,9 @@ func journalPath(stateDir, root string) string {
 	return filepath.Join(stateDir, fmt.Sprintf("%.12x.journal", sha256.Sum256([]byte(root))))
 }
 
-// Serialize keeps every other edit of this workspace out, in any process, until
+// LockForEdit keeps every other edit of this workspace out, in any process, until
 // release is called. Hold it from planning to writing.
-func (w *Workspace) Serialize(ctx context.Context) (release func(), err error) {
+func (w *Workspace) LockForEdit(ctx context.Context) (release func(), err error) {
 	return lock(ctx, w.journal+".turn")
 }
 

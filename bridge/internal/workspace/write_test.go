@@ -137,7 +137,7 @@ func TestConcurrentEditsAreSerialised(t *testing.T) {
 	const editors = 8
 	tr := newTree(t, false, "a.py", "")
 	grow := func(w *Workspace) error {
-		release, err := w.Serialize(t.Context())
+		release, err := w.LockForEdit(t.Context())
 		if err != nil {
 			return err
 		}

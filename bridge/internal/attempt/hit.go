@@ -1,0 +1,97 @@
+package attempt
+
+import (
+	"unicode/utf8"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+const (
+	// longLine is the length past which a line is clipped, to about clipRadius
+	// bytes on each side of the hit.
+	longLine   = 300
+	clipRadius = 100
+)
+
+// columnCursor makes counting columns linear for many hits on one minified line.
+type columnCursor struct {
+	Site
+	line, column int
+}
+
+func (c *columnCursor) advance(to Site, line int) int {
+	if c.Source == to.Source && c.line == line && 0 < c.Offset && c.Offset <= to.Offset {
+		c.column += utf8.RuneCount(to.Bytes()[c.Offset:to.Offset])
+	} else {
+		c.column = to.OffsetColumn(to.Offset)
+	}
+	c.Site, c.line = to, line
+	return c.column
+}
+
+// Hit describes a site, with its context lines unless it is only ever counted.
+// It is not safe for concurrent use.
+func (a *Attempt) Hit(at Site, verdict format.Verdict) format.Hit {
+	line := at.LineNumber()
+	h := format.Hit{Path: at.Path, Line: line, Column: a.column.advance(at, line), Verdict: verdict, Text: clipLine(at.Source, line, at.Offset)}
+	if verdict == format.Other || verdict == format.Unchecked {
+		return h
+	}
+	for n := max(line-a.Context, 1); n < line; n++ {
+		h.Before = append(h.Before, clipLine(at.Source, n, 0))
+	}
+	for n := line + 1; n <= min(line+a.Context, at.LineCount()); n++ {
+		h.After = append(h.After, clipLine(at.Source, n, 0))
+	}
+	return h
+}
+
+// PlacedHit is [Attempt.Hit] with the enclosing symbol.
+func (a *Attempt) PlacedHit(at Site, verdict format.Verdict) format.Hit {
+	h := a.Hit(at, verdict)
+	outline := a.Outline(at.Source)
+	if d := outline.DeclAt(at.Offset); d != nil && d.Rank == source.Named && !d.Repeat {
+		h.Container = d.Owner
+	} else if d := outline.Container(at.Offset); d != nil {
+		h.Container = d.Qualified()
+	}
+	return h
+}
+
+// OutlineAll works in parallel on the outlines that PlacedHit would get one by one.
+func (a *Attempt) OutlineAll(sites []Site) {
+	var files []*workspace.Source
+	for i, at := range sites {
+		isNewFile := i == 0 || sites[i-1].Source != at.Source
+		if isNewFile && (!at.HasSyntax() || NeedsServerOutline(at.Source)) {
+			files = append(files, at.Source)
+		}
+	}
+	Each(files, func(_ int, s *workspace.Source) { a.Outline(s) })
+}
+
+func clipLine(s *workspace.Source, line, around int) string {
+	start, end := s.LineSpan(line)
+	data := s.Bytes()
+	if end-start <= longLine {
+		return string(data[start:end])
+	}
+	from := min(max(start, around-clipRadius), end)
+	to := min(end, from+2*clipRadius+clipRadius/2)
+	for from > start && !utf8.RuneStart(data[from]) {
+		from--
+	}
+	for to < end && !utf8.RuneStart(data[to]) {
+		to++
+	}
+	text := string(data[from:to])
+	if from > start {
+		text = "…" + text
+	}
+	if to < end {
+		text += "…"
+	}
+	return text
+}

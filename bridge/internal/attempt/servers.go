@@ -1,0 +1,186 @@
+package attempt
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/servers"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+)
+
+// This file finds the server for a file.
+
+var (
+	errUnbuildable  = errors.New("no build configuration that was tried includes the file")
+	errManyVariants = fmt.Errorf("a question loads at most %d further Go build configurations; set build_tags to cover more", servers.MaxVariants)
+)
+
+type leaseKey struct {
+	language string
+	variant  servers.Variant
+}
+
+// View says which build a file belongs to. One references request covers one view.
+func (a *Attempt) View(s *workspace.Source) servers.View {
+	if !servers.HasViews(s.File) {
+		return servers.View{}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	view, ok := a.views[s]
+	if !ok {
+		view = a.Servers.View(a.Snapshot, s)
+		a.views[s] = view
+	}
+	return view
+}
+
+// reserve returns a function that waits for a server. Only the first few variants get one.
+func (a *Attempt) reserve(language string, variant servers.Variant) func() (*servers.Lease, error) {
+	key := leaseKey{language, variant}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.leases[key] != nil {
+		return a.leases[key]
+	}
+	if variant != (servers.Variant{}) && a.countVariantsLocked() >= servers.MaxVariants {
+		return func() (*servers.Lease, error) { return nil, errManyVariants }
+	}
+	a.leases[key] = sync.OnceValues(func() (*servers.Lease, error) {
+		lease, err := a.Servers.Acquire(a.question, a.Snapshot, language, variant)
+		if err == nil {
+			a.mu.Lock()
+			a.held = append(a.held, lease)
+			a.mu.Unlock()
+		}
+		return lease, err
+	})
+	return a.leases[key]
+}
+
+func (a *Attempt) countVariantsLocked() int {
+	n := 0
+	for key := range a.leases {
+		if key.variant != (servers.Variant{}) {
+			n++
+		}
+	}
+	return n
+}
+
+// ReserveVariants claims the build configurations of some sites in their order,
+// so that which of them get a server does not depend on timing.
+func (a *Attempt) ReserveVariants(sites []Site) {
+	for _, at := range sites {
+		a.reserve(at.LanguageName(), a.View(at.Source).Variant)
+	}
+}
+
+// Prestart lets a language's server load while files are parsed. A failure is
+// ignored here, because the first real request repeats and reports it.
+func (a *Attempt) Prestart(language string) {
+	if !a.Servers.Ready(language) {
+		acquire := a.reserve(language, servers.Variant{})
+		a.background.Go(func() { _, _ = acquire() })
+	}
+}
+
+// Start waits until a language's server has loaded, and reports whether it did.
+func (a *Attempt) Start(language string) bool {
+	_, err := a.reserve(language, servers.Variant{})()
+	if err != nil {
+		a.fail(language+" files", err)
+	}
+	return err == nil
+}
+
+// Unavailable says why a language cannot be served, without starting anything.
+func (a *Attempt) Unavailable(language string) error { return a.Servers.Available(a.ctx, language) }
+
+// server returns the server that can resolve names in a file, with the file open
+// if it needs that.
+func (a *Attempt) server(s *workspace.Source) (*servers.Lease, error) {
+	view := a.View(s)
+	if view.Unbuildable {
+		return nil, errUnbuildable
+	}
+	if limit := s.Traits().MaxServedSize; limit > 0 && s.Size() > limit {
+		return nil, fmt.Errorf("a script over %d MB is not given to a language server", limit>>20)
+	}
+	lease, err := a.reserve(s.LanguageName(), view.Variant)()
+	if err != nil {
+		return nil, err
+	}
+	if view.NeedsOpen(s.File) || lease.Profile().NeedsOpenFiles || !s.ValidUTF8() {
+		err = lease.Hold(a.ctx, s)
+	}
+	return lease, err
+}
+
+// serverHolding is server with the file open in any case.
+func (a *Attempt) serverHolding(s *workspace.Source) (*servers.Lease, error) {
+	lease, err := a.server(s)
+	if err != nil {
+		return nil, err
+	}
+	return lease, lease.Hold(a.ctx, s)
+}
+
+// Open makes sure that a file's server knows it, and reports whether that worked.
+func (a *Attempt) Open(s *workspace.Source) bool {
+	_, err := a.server(s)
+	if err != nil {
+		a.fail(s.Path, err)
+	}
+	return err == nil
+}
+
+// OpenAll opens the files of a language in which a name occurs, since some
+// servers search no others. Other builds are left until they are asked about.
+func (a *Attempt) OpenAll(language, name string) {
+	for _, m := range a.MatchesIn(language, name) {
+		view := a.View(m.Source)
+		if !view.IsDefault() || view.NeedsOpen(m.File) {
+			continue
+		}
+		_, err := a.server(m.Source)
+		// A file that has the name only in comments and strings is no loss.
+		if err != nil && slices.ContainsFunc(Occurrences(m), Site.IsCode) {
+			a.fail(m.Path, err)
+		}
+	}
+}
+
+// Feature is a request that not every server knows.
+type Feature string
+
+// The features, by their names in the protocol.
+const (
+	Declarations    Feature = "declarationProvider"
+	Implementations Feature = "implementationProvider"
+	TypeHierarchy   Feature = "typeHierarchyProvider"
+)
+
+// Offers reports whether the server of a file has a feature.
+func (a *Attempt) Offers(s *workspace.Source, feature Feature) bool {
+	lease, err := a.server(s)
+	if err != nil {
+		a.fail(s.Path, err)
+	}
+	return err == nil && lease.Offers(string(feature))
+}
+
+// ListsAllReferences reports whether the references that a file's server gives
+// can be relied on to be complete.
+func (a *Attempt) ListsAllReferences(s *workspace.Source) bool {
+	profile := a.Servers.Profile(s.LanguageName())
+	return profile != nil && !profile.PartialReferences && !a.View(s).Loose
+}
+
+// OpensFiles reports whether a file's server passes over files that are not open.
+func (a *Attempt) OpensFiles(s *workspace.Source) bool {
+	profile := a.Servers.Profile(s.LanguageName())
+	return profile != nil && profile.NeedsOpenFiles
+}

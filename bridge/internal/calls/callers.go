@@ -1,0 +1,116 @@
+package calls
+
+import (
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// callers adds, for a constructor or a class, the calls that reach one through the other.
+func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
+	calls := directCallers(a, sym)
+	var others []site
+	switch {
+	case sym.Constructs && sym.Parent.IsType():
+		others = classesConstructedBy(a, sym)
+	case sym.Implicit:
+		a.Gap("the calls that the language makes to " + sym.Name + " cannot be listed")
+	case sym.Is(source.Class):
+		others = hierarchy.ConstructorsOf(a, sym.Site)
+	}
+	for _, other := range symbol.Join(a, others) {
+		for _, c := range directCallers(a, other) {
+			isNew := !slices.ContainsFunc(calls, func(known call) bool { return known.at == c.at })
+			if isNew && (c.hit.Verdict == format.Reference || other.IsType()) {
+				calls = append(calls, c)
+			}
+		}
+	}
+	slices.SortStableFunc(calls, func(x, y call) int { return attempt.CompareSites(x.at, y.at) })
+	return calls
+}
+
+// classesConstructedBy returns a constructor's class, and the heirs that have none of their own.
+func classesConstructedBy(a *attempt.Attempt, constructor *symbol.Symbol) []site {
+	class := constructor.Site.Moved(constructor.Parent.At)
+	return attempt.Keep(append([]site{class}, hierarchy.Descendants(a, class)...), func(heir site) bool {
+		lineage := append([]site{heir}, hierarchy.Ancestors(a, heir)...)
+		members := hierarchy.MembersOf(a, lineage, constructor.Name)
+		return len(members) > 0 && constructor.IsAmong(members[0])
+	})
+}
+
+// directCallers includes calls through a relative, and uses as a value, since
+// either may end in this function being run.
+func directCallers(a *attempt.Attempt, sym *symbol.Symbol) []call {
+	search := refs.Find(a, sym)
+	sites := search.Sites(format.Reference, format.Related, format.Possible)
+	a.OutlineAll(sites)
+	bases := symbol.Join(a, basesOf(a, search))
+	var calls []call
+	for _, at := range sites {
+		c := search.Verdicts[at]
+		if search.RelatedDecls[at] || !mayRun(sym, at, c.Verdict) {
+			continue
+		}
+		if c.Verdict == format.Related && !mayDispatchTo(sym, at, symbol.AnyAmong(bases, c.Target)) {
+			continue
+		}
+		hit := a.PlacedHit(at, c.Verdict)
+		hit.Target = sym.Qualified()
+		if c.Verdict == format.Related {
+			hit.Target = a.DeclAt(c.Target).Qualified()
+		}
+		if !at.Has(source.Call) && !sym.Is(source.Property) {
+			hit.Note = "not called here"
+		}
+		edge := call{at: at, hit: hit}
+		if caller := a.Outline(at.Source).FunctionAround(at.Offset); caller != nil {
+			edge.next = at.Moved(caller.At)
+		}
+		calls = append(calls, edge)
+	}
+	if n := len(search.Sites(format.Unchecked)); n > 0 {
+		a.Note("%d other uses of the name %s went unchecked, and may include possible callers; check_all sorts them", n, sym.Name)
+	}
+	return calls
+}
+
+// basesOf returns the members through which a call may reach the symbol.
+func basesOf(a *attempt.Attempt, search *refs.Search) []site {
+	bases := slices.Concat(search.Family.Up, search.Family.ViaSharedSubtype)
+	if search.Symbol.Parent.IsType() {
+		return bases
+	}
+	// An object's method names no base. It implements what the server ties it to.
+	for at := range search.RelatedDecls {
+		if a.DeclAt(at).IsMember() && !a.DeclAt(at).Callable || a.DeclAt(at).Parent.IsType() || a.DeclAt(at).Abstract {
+			bases = append(bases, at)
+		}
+	}
+	return attempt.Unique(bases)
+}
+
+// mayRun reports whether a use is a call, or passes the function on to be called.
+func mayRun(sym *symbol.Symbol, at site, verdict format.Verdict) bool {
+	switch {
+	case !at.IsCode() || at.Has(source.Imported):
+		return false
+	case at.Has(source.Call):
+		return true
+	case at.Has(source.Write):
+		return sym.Is(source.Property) && sym.Callable // a setter
+	}
+	return sym.Callable && (verdict != format.Possible || at.Has(source.Member))
+}
+
+// mayDispatchTo reports whether a call of a relative may end in the symbol. A call
+// on an overriding type runs the override, and one on super is not virtual.
+func mayDispatchTo(sym *symbol.Symbol, at site, callsBase bool) bool {
+	return sym.Traits().ImplicitInterfaces || sym.Abstract || callsBase && !at.Has(source.OnSuper)
+}

@@ -1,0 +1,72 @@
+package diagnostics
+
+import (
+	"time"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// Inspection is the errors of some files at one moment.
+type Inspection struct {
+	Errors []format.Hit
+	// Checked holds the paths that a server did check.
+	Checked  map[string]bool
+	Complete bool
+	Notes    []string
+}
+
+// Inspect is a question of its own, so that it sees the disk as it is now and
+// its gaps do not count against an edit.
+func Inspect(a *attempt.Attempt, paths []string, deadline time.Time) Inspection {
+	var found Inspection
+	outcome, err := a.Subquestion(deadline, func(inner *attempt.Attempt) (*format.Answer, error) {
+		found = Inspection{Checked: map[string]bool{}}
+		for _, path := range paths {
+			hits, checked := check(inner, inner.Snapshot.Under(path))
+			found.Checked[path] = checked > 0
+			found.Errors = append(found.Errors, attempt.Keep(hits, func(h format.Hit) bool { return h.Verdict == format.Error })...)
+		}
+		return &format.Answer{}, nil
+	})
+	if err != nil {
+		return Inspection{Notes: []string{err.Error()}}
+	}
+	found.Complete, found.Notes = outcome.Answer.Complete, outcome.Answer.Notes
+	return found
+}
+
+// NewErrors matches errors by file and message, since an edit moves lines. Of
+// several equal messages, those on a source line that was there before are the
+// old ones. Reword turns an old text into what it would be after the edit.
+func NewErrors(before, after Inspection, reword func(string) string) []format.Hit {
+	type message struct{ path, text string }
+	type placed struct {
+		message
+		line string
+	}
+	keyOf := func(h format.Hit) placed { return placed{message{h.Path, reword(h.Note)}, reword(h.Text)} }
+	oldMessages, oldPlaces := map[message]int{}, map[placed]int{}
+	for _, h := range before.Errors {
+		oldMessages[keyOf(h).message]++
+		oldPlaces[keyOf(h)]++
+	}
+	var unmatched []format.Hit
+	for _, h := range after.Errors {
+		if key := keyOf(h); oldPlaces[key] > 0 {
+			oldPlaces[key]--
+			oldMessages[key.message]--
+		} else if before.Checked[h.Path] {
+			unmatched = append(unmatched, h)
+		}
+	}
+	fresh := []format.Hit{}
+	for _, h := range unmatched {
+		if key := keyOf(h).message; oldMessages[key] > 0 {
+			oldMessages[key]--
+		} else {
+			fresh = append(fresh, h)
+		}
+	}
+	return fresh
+}

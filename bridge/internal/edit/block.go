@@ -1,0 +1,116 @@
+package edit
+
+import (
+	"bytes"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
+
+// block is the lines of a declaration, or of several that follow one another.
+//
+//	// What it does.   ← doc
+//	@decorator         ← start
+//	function f() {
+//	}                  ← end
+type block struct {
+	attempt.Site
+	decl *source.Decl
+	// targets are the declarations' own extents.
+	targets []source.Span
+	// doc and start are the starts of lines, and end is the end of one.
+	doc, start, end int
+	// shared means that the lines hold other code as well.
+	shared bool
+	// repairs means that the end was told from indentation alone.
+	repairs bool
+}
+
+func newBlock(at attempt.Site, d *source.Decl) block {
+	src, syntax := at.Bytes(), at.Syntax()
+	b := block{Site: at, decl: d, doc: source.LineStart(src, syntax.DocStart(src, d)), start: source.LineStart(src, d.Start)}
+	span := d.Span
+	if syntax.Damaged() {
+		span, b.repairs = sureExtent(at, d)
+	}
+	b.targets = []source.Span{span}
+	b.shared = d.Shared || syntax.SharesLines(src, span)
+	b.end = source.LineEnd(src, span.End)
+	if !b.repairs {
+		b.end = max(b.end, source.LineEnd(src, d.RemarksEnd))
+	}
+	return b
+}
+
+// sureExtent is for a file with a syntax error, where the parser may have run on
+// past a declaration's end or stopped short of it. Its extent stands only if the
+// indentation agrees. Otherwise the indentation's is taken, as a repair.
+func sureExtent(at attempt.Site, d *source.Decl) (span source.Span, repairs bool) {
+	src, syntax := at.Bytes(), at.Syntax()
+	indented := source.IndentedEnd(src, d.Head)
+	agrees := indented == source.LineEnd(src, max(d.End, d.RemarksEnd))
+	// An error on the very next line may be the rest of this declaration.
+	next := syntax.NextCode(src, indented)
+	errorFollows := next < len(src) && startsError(syntax, source.Span{Start: indented + 1, End: next})
+	if agrees && !errorFollows {
+		return d.Span, false
+	}
+	return source.Span{Start: d.Start, End: indented}, true
+}
+
+func startsError(syntax *source.File, span source.Span) bool {
+	for _, e := range syntax.Errors {
+		if span.Start <= e.Start && e.Start <= span.End {
+			return true
+		}
+	}
+	return false
+}
+
+// joinAdjacent makes one block of overloads or accessors with only blank lines between them.
+func joinAdjacent(blocks []block) []block {
+	var joined []block
+	for _, b := range blocks {
+		last := len(joined) - 1
+		if last < 0 || !joined[last].isFollowedBy(b) {
+			joined = append(joined, b)
+			continue
+		}
+		first := &joined[last]
+		first.end = b.end
+		first.targets = append(first.targets, b.targets...)
+		first.shared = first.shared || b.shared
+		first.repairs = first.repairs || b.repairs
+	}
+	return joined
+}
+
+func (b block) isFollowedBy(next block) bool {
+	if b.Source != next.Source || next.doc <= b.end {
+		return false
+	}
+	between := b.Syntax().Mask(b.Bytes(), source.Span{Start: b.end, End: next.doc})
+	return len(bytes.TrimSpace(between)) == 0
+}
+
+func (b block) holds(at attempt.Site) bool {
+	return b.Source == at.Source && b.doc <= at.Offset && at.Offset <= b.end
+}
+
+func (b block) holdsLine(line int) bool {
+	return b.OffsetLine(b.doc) <= line && line <= b.OffsetLine(b.end)
+}
+
+// codeEnd is where the last declaration ends, before any separator or comment.
+func (b block) codeEnd() int { return b.targets[len(b.targets)-1].End }
+
+func (b block) indentation() string { return source.Indentation(b.Bytes(), b.decl.Head) }
+
+// newline returns the line break that the file uses here.
+func (b block) newline() string {
+	src := b.Bytes()
+	if bytes.HasPrefix(src[b.end:], []byte("\r\n")) || b.end == len(src) && bytes.Contains(src, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
+}

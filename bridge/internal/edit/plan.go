@@ -1,0 +1,159 @@
+// Package edit is the one way in which a question changes files. [Commit] checks
+// a plan, writes it, and reports the errors that it caused. The package also
+// plans the edits of one declaration: replace, insert and delete.
+package edit
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+// Plan is an edit that has been worked out and not yet made.
+type Plan struct {
+	Changes map[*workspace.Source]*Change
+	// Affected are unchanged files in which the edit may cause errors.
+	Affected []*workspace.Source
+	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
+	Reword func(string) string
+}
+
+// Change is what a plan does to one file, and what it is entitled to.
+type Change struct {
+	Edits []text.Edit
+	// Targets are the declarations that the edit is about. All others must stay as they are.
+	Targets []source.Span
+	// OldName is set by a rename. Each edit must then replace that name.
+	OldName string
+	// Repairs means that a target's extent was told from indentation alone, so the
+	// result must have no syntax error at all.
+	Repairs bool
+}
+
+// To returns the change to a file, which starts out empty.
+func (p *Plan) To(s *workspace.Source) *Change {
+	if p.Changes == nil {
+		p.Changes = map[*workspace.Source]*Change{}
+	}
+	if p.Changes[s] == nil {
+		p.Changes[s] = &Change{}
+	}
+	return p.Changes[s]
+}
+
+// NewAnswer returns the answer to an edit that has not happened yet.
+func NewAnswer(op format.Op, subject string) *format.Answer {
+	return &format.Answer{Op: op, Subject: subject, Edit: &format.Edit{Files: []format.ChangedFile{}, NewErrors: []format.Hit{}}}
+}
+
+// IncompleteSearch is the reason to decline when an attempt has gaps.
+const IncompleteSearch = "the search was incomplete, so an edit could miss uses"
+
+// Decline gives the reason why nothing is changed, and the hits that stand in the way.
+func Decline(answer *format.Answer, hits []format.Hit, reason string, args ...any) *format.Answer {
+	answer.Edit.Declined = fmt.Sprintf(reason, args...)
+	answer.Edit.Summary = ""
+	if len(answer.Results) == 0 {
+		answer.Results = []format.Result{{}}
+	}
+	answer.Results[0].Hits = hits
+	return answer
+}
+
+// Commit declines a plan that would do more than it is entitled to. Otherwise it
+// writes the plan and reports the errors that this caused, or with dryRun gives its diff.
+func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) (*format.Answer, error) {
+	var rewrites []workspace.Rewrite
+	var files []format.ChangedFile
+	var diff strings.Builder
+	changed := slices.SortedFunc(maps.Keys(plan.Changes), func(x, y *workspace.Source) int { return strings.Compare(x.Path, y.Path) })
+	for _, s := range changed {
+		change := plan.Changes[s]
+		data, problem := verify(s, change, func(draft []byte) bool { return a.ServerAccepts(s, draft) })
+		if problem != nil {
+			return Decline(answer, nil, "%v", problem), nil
+		}
+		patch := udiff.Unified(diffName("a/"+s.Path), diffName("b/"+s.Path), string(s.Bytes()), string(data))
+		diff.WriteString(patch)
+		files = append(files, describeChange(s, change, patch))
+		rewrites = append(rewrites, workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
+	}
+	answer.Edit.Files = append(answer.Edit.Files, files...)
+	if dryRun {
+		answer.Edit.Diff = diff.String()
+		if !utf8.ValidString(answer.Edit.Diff) {
+			answer.Edit.DiffBytes = []byte(answer.Edit.Diff)
+		}
+		return answer, nil
+	}
+
+	paths := checkedPaths(append(changed, plan.Affected...))
+	// Half of the time that is left goes to each check, before and after.
+	before := diagnostics.Inspect(a, paths, time.Now().Add(time.Until(a.Deadline())/2))
+	if err := a.Write(rewrites); err != nil {
+		return nil, err
+	}
+	answer.Edit.Applied = true
+	after := diagnostics.Inspect(a, paths, a.Deadline())
+	for _, note := range after.Notes {
+		a.Note("while checking for new errors: %s", note)
+	}
+	reword := plan.Reword
+	if reword == nil {
+		reword = func(text string) string { return text }
+	}
+	answer.Edit.Verified = before.Complete && after.Complete
+	answer.Edit.NewErrors = diagnostics.NewErrors(before, after, reword)
+	return answer, nil
+}
+
+func checkedPaths(files []*workspace.Source) []string {
+	var paths []string
+	for _, s := range files {
+		if s.Language != nil && !s.Ignored {
+			paths = append(paths, s.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// describeChange numbers the changed lines as they are afterwards, and counts those of the patch.
+func describeChange(s *workspace.Source, change *Change, patch string) format.ChangedFile {
+	file := format.ChangedFile{Path: s.Path}
+	shift := 0
+	for _, e := range sorted(change.Edits) {
+		file.Lines = append(file.Lines, s.OffsetLine(e.Start)+shift)
+		shift += strings.Count(e.Text, "\n") - bytes.Count(s.Bytes()[e.Start:e.End], []byte("\n"))
+	}
+	file.Lines = slices.Compact(file.Lines)
+	// The lines before the first hunk name the file.
+	_, hunks, _ := strings.Cut(patch, "\n@@")
+	file.Removed, file.Added = strings.Count(hunks, "\n-"), strings.Count(hunks, "\n+")
+	return file
+}
+
+// diffName quotes a path as git does when it must.
+func diffName(path string) string {
+	if strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		return strconv.Quote(path)
+	}
+	if strings.Contains(path, " ") {
+		return path + "\t"
+	}
+	return path
+}

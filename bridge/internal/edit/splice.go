@@ -1,0 +1,166 @@
+package edit
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+// This file fits new text into the lines around a declaration.
+
+// Action is a way to edit a declaration.
+type Action string
+
+// The actions.
+const (
+	Replace      Action = "replace"
+	InsertBefore Action = "insert_before"
+	InsertAfter  Action = "insert_after"
+	Delete       Action = "delete"
+)
+
+// splice is the edits for one block.
+type splice struct {
+	edits          []text.Edit
+	keptDecorators bool
+}
+
+func (b block) splice(action Action, newText string) splice {
+	if action == Delete {
+		return splice{edits: []text.Edit{b.deletion()}}
+	}
+	f := newFragment(b, newText)
+	if action == Replace {
+		return b.replacement(f)
+	}
+	if b.belongsOutsideList(f) {
+		b = b.wholeList()
+	}
+	return b.insertion(action, f)
+}
+
+// belongsOutsideList is true of a function that is put beside one type of a group.
+func (b block) belongsOutsideList(f fragment) bool {
+	list := b.decl.List
+	if list == nil || list.Keyword == "" {
+		return false
+	}
+	// Any keyword that is left begins a line, and so another declaration.
+	item := f.without(list.Keyword)
+	own := source.Indentation([]byte(item.text), 0)
+	for offset := 0; offset < len(item.text); offset = source.LineEnd([]byte(item.text), offset) + 1 {
+		first := min(offset+len(own), len(item.text))
+		if item.syntax.IsCode(first) && b.Language.IsKeyword(source.WordAt([]byte(item.text), first)) {
+			return true
+		}
+	}
+	return false
+}
+
+// wholeList returns the block of the list that this one is an item of.
+func (b block) wholeList() block {
+	span := b.decl.List.Span
+	return newBlock(b.Site, &source.Decl{Kind: source.Type, Span: span, At: span.Start, Head: span.Start})
+}
+
+// separator returns what ends the block's last item, or "".
+func (b block) separator() string {
+	rest := b.Syntax().Mask(b.Bytes(), source.Span{Start: b.decl.Start, End: b.end})
+	if bytes.HasSuffix(bytes.TrimSpace(rest), []byte(",")) {
+		return ","
+	}
+	return ""
+}
+
+// render writes a fragment as an item beside this block.
+func (b block) render(f fragment, separator string) string {
+	if list := b.decl.List; list != nil {
+		f = f.without(list.Keyword)
+	}
+	body := f.endedBy(separator).indented(b.indentation(), b.Traits().Tabs)
+	return strings.ReplaceAll(body, "\n", b.newline())
+}
+
+func (b block) insertion(action Action, f fragment) splice {
+	needed := b.separator()
+	if list := b.decl.List; list != nil && list.Separator != "" {
+		needed = list.Separator
+	}
+	gap := b.gapTo(f)
+	if action == InsertBefore {
+		return splice{edits: []text.Edit{{Start: b.doc, End: b.doc, Text: b.render(f, needed) + gap}}}
+	}
+	var edits []text.Edit
+	if b.separator() != needed { // The block was the last item.
+		edits = append(edits, text.Edit{Start: b.codeEnd(), End: b.codeEnd(), Text: needed})
+	}
+	return splice{edits: append(edits, text.Edit{Start: b.end, End: b.end, Text: gap + b.render(f, b.separator())})}
+}
+
+// gapTo returns the line breaks between the block and new text.
+func (b block) gapTo(f fragment) string {
+	switch {
+	case !b.decl.Callable && !b.decl.IsType() && !strings.Contains(f.text, "\n"):
+		return b.newline()
+	case b.Traits().WideGap && b.indentation() == "":
+		return strings.Repeat(b.newline(), 3)
+	}
+	return strings.Repeat(b.newline(), 2)
+}
+
+// replacement keeps what the new text does not bring of its own: losing a
+// decorator unasked could remove a guard.
+func (b block) replacement(f fragment) splice {
+	start := b.start
+	if strings.Contains(f.text[:f.codeStart()], "\n") { // It has a comment of its own.
+		start = b.doc
+	}
+	decorators := string(b.Bytes()[b.decl.Start:b.decl.Head])
+	keep := decorators != "" && !b.isDecorated(f) && !strings.Contains(f.text, strings.TrimSpace(decorators))
+	const placeholder = "\x00"
+	if keep {
+		// The decorators are indented already, so they go in after the rest is.
+		if list := b.decl.List; list != nil {
+			f = f.without(list.Keyword)
+		}
+		f = f.replaced(source.Span{Start: f.codeStart(), End: f.codeStart()}, placeholder)
+	}
+	body := b.render(f, b.separator())
+	if keep {
+		body = strings.Replace(body, placeholder, decorators, 1)
+	}
+	return splice{edits: []text.Edit{{Start: start, End: b.end, Text: body}}, keptDecorators: keep}
+}
+
+func (b block) isDecorated(f fragment) bool {
+	code := f.text[f.codeStart():]
+	return slices.ContainsFunc(b.Traits().DecoratorMarks, func(mark string) bool { return strings.HasPrefix(code, mark) })
+}
+
+// deletion also takes the blank lines on one side, and leaves no block empty that may not be.
+func (b block) deletion() text.Edit {
+	src, syntax := b.Bytes(), b.Syntax()
+	previous, next := syntax.PreviousCode(src, b.doc), syntax.NextCode(src, b.end)
+	isFirst := previous >= 0 && (src[previous] == ':' || src[previous] == '{')
+	isLast := next == len(src) || len(source.Indentation(src, next)) < len(b.indentation())
+	if filler := b.Traits().EmptyBlock; filler != "" && isFirst && isLast {
+		return text.Edit{Start: b.doc, End: b.end, Text: b.indentation() + filler}
+	}
+	first, last := b.OffsetLine(b.doc), b.OffsetLine(b.end)
+	for isLast && b.isBlank(first-1) {
+		first--
+	}
+	for !isLast && b.isBlank(last+1) && (isFirst || first == 1 || b.isBlank(first-1)) {
+		last++
+	}
+	start, _ := b.LineSpan(first)
+	end, _ := b.LineSpan(last + 1)
+	return text.Edit{Start: start, End: end}
+}
+
+func (b block) isBlank(line int) bool {
+	return line >= 1 && line <= b.LineCount() && len(bytes.TrimSpace(b.Line(line))) == 0
+}

@@ -1,0 +1,154 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+var verbs = map[Action]string{Replace: "replaced", Delete: "deleted", InsertBefore: "inserted before", InsertAfter: "inserted after"}
+
+// Symbol replaces or deletes a symbol's declaration, or inserts text beside it.
+func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string, dryRun bool) (*format.Answer, error) {
+	if err := checkText(action, newText); err != nil {
+		return nil, err
+	}
+	answer := NewAnswer(format.EditSymbol, spec.Text)
+	symbols, err := resolve.Symbols(a, spec)
+	if err != nil {
+		return nil, err
+	}
+	sym := One(a, answer, spec, symbols)
+	if sym == nil || !IsEditable(answer, sym) {
+		return answer, nil
+	}
+	blocks := blocksFor(a, sym, spec.Place, action, newText)
+	if reason := obstacle(sym, blocks, action); reason != "" {
+		var hits []format.Hit
+		for _, b := range blocks {
+			hits = append(hits, a.PlacedHit(b.Site, format.Declaration))
+		}
+		return Decline(answer, hits, "%s", reason), nil
+	}
+	if action == Delete && !isUnused(a, answer, sym, blocks) {
+		return answer, nil
+	}
+
+	plan := &Plan{}
+	keptDecorators := false
+	for _, b := range blocks {
+		keptDecorators = b.addTo(plan.To(b.Source), action, newText) || keptDecorators
+	}
+	if action == Replace || action == Delete {
+		for _, at := range a.CodeSites(sym.Language(), sym.Name) {
+			if !at.IsBundle() {
+				plan.Affected = append(plan.Affected, at.Source)
+			}
+		}
+	}
+	answer.Edit.Summary = fmt.Sprintf("%s %s %s", verbs[action], sym.Kind, sym.Qualified())
+	answer, err = Commit(a, answer, plan, dryRun)
+	if err != nil || answer.Edit.Declined != "" {
+		return answer, err
+	}
+	if keptDecorators {
+		a.Note("the decorators were kept, since the new text has none")
+	}
+	if action != Replace && blocks[0].decl.Positional {
+		a.Note("the constants after the new text have new values")
+	}
+	return answer, nil
+}
+
+// addTo adds the block's edits to a change, and reports whether they keep its decorators.
+func (b block) addTo(change *Change, action Action, newText string) (keptDecorators bool) {
+	s := b.splice(action, newText)
+	change.Edits = append(change.Edits, s.edits...)
+	change.Targets = append(change.Targets, b.targets...)
+	change.Repairs = change.Repairs || b.repairs
+	return s.keptDecorators
+}
+
+func checkText(action Action, newText string) error {
+	isEmpty := strings.TrimSpace(newText) == ""
+	switch {
+	case isEmpty && action != Delete:
+		return fmt.Errorf("%s needs text; to remove a symbol, use the action delete", action)
+	case !isEmpty && action == Delete:
+		return errors.New("delete takes no text")
+	case strings.Contains(newText, "\x00"):
+		return errors.New("the text has a NUL byte; is it saved as UTF-16?")
+	}
+	return nil
+}
+
+// blocksFor returns the declarations that an action is about.
+func blocksFor(a *attempt.Attempt, sym *symbol.Symbol, place resolve.Place, action Action, newText string) []block {
+	var blocks []block
+	for _, at := range sym.Declarations() {
+		blocks = append(blocks, newBlock(at, a.DeclAt(at)))
+	}
+	if action == Delete {
+		return joinAdjacent(blocks)
+	}
+	// A replacement for all of several overloads or accessors declares as many.
+	if action != Replace || place.Line == 0 && len(blocks) > 1 && newFragment(blocks[0], newText).timesDeclared(sym.Name) >= len(blocks) {
+		blocks = joinAdjacent(blocks)
+	}
+	there := attempt.Keep(blocks, func(b block) bool { return place.Holds(b.Path) && (place.Line == 0 || b.holdsLine(place.Line)) })
+	if len(there) == 0 {
+		return blocks
+	}
+	return there
+}
+
+// obstacle returns why an action cannot be done to some blocks, or "".
+func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
+	switch {
+	case action != Delete && len(blocks) > 1:
+		return fmt.Sprintf("%s is declared in %d places; repeat with one path:line as the symbol", sym.Qualified(), len(blocks))
+	case slices.ContainsFunc(blocks, func(b block) bool { return b.shared }):
+		return sym.Qualified() + " shares its lines with other code; edit it as text"
+	case action == Delete && blocks[0].renumbers():
+		return "deleting " + sym.Qualified() + " would change the values of the constants after it; edit it as text"
+	}
+	return ""
+}
+
+// renumbers is false of the last constant of a list, whatever a server's outline suggests.
+func (b block) renumbers() bool {
+	next := b.Syntax().NextCode(b.Bytes(), b.end)
+	return b.decl.Positional && next < len(b.Bytes()) && b.Bytes()[next] != '}'
+}
+
+// isUnused reports whether a symbol can be deleted, and declines if not.
+func isUnused(a *attempt.Attempt, answer *format.Answer, sym *symbol.Symbol, blocks []block) bool {
+	search := refs.Find(a, sym)
+	uses := attempt.Keep(search.Sites(format.Reference, format.Possible, format.Related), func(at attempt.Site) bool {
+		c := search.Verdicts[at]
+		if c.Verdict != format.Related {
+			return !slices.ContainsFunc(blocks, func(b block) bool { return b.holds(at) })
+		}
+		// A call through an abstract method has nothing else to run.
+		return !search.RelatedDecls[at] && !slices.Contains(search.Family.Down, c.Target) && a.DeclAt(c.Target).Abstract
+	})
+	switch {
+	case len(uses) > 0:
+		Decline(answer, search.Hits(uses), "%s is still used, or may be (%d)", sym.Qualified(), len(uses))
+		return false
+	case a.HasGaps():
+		Decline(answer, nil, IncompleteSearch)
+		return false
+	}
+	if n := len(search.Sites(format.Related)); n > 0 {
+		a.Note("%d overrides, overridden members or uses of them remain", n)
+	}
+	return true
+}

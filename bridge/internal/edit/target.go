@@ -1,0 +1,45 @@
+package edit
+
+import (
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// One returns the only meaning of an edit's spec, or nil after declining.
+func One(a *attempt.Attempt, answer *format.Answer, spec resolve.Spec, symbols []*symbol.Symbol) *symbol.Symbol {
+	switch {
+	case a.HasGaps():
+		Decline(answer, nil, IncompleteSearch)
+	case len(symbols) == 0:
+		answer.Suggestions = resolve.Suggest(a, spec)
+		Decline(answer, nil, "there is no symbol %s", spec.Text)
+	case len(symbols) > 1:
+		var candidates []format.Hit
+		for _, sym := range symbols {
+			h := a.PlacedHit(sym.Site, format.Declaration)
+			h.Target = sym.Qualified()
+			candidates = append(candidates, h)
+		}
+		Decline(answer, candidates, "%s is ambiguous; repeat with one of these %d, by qualified name or path:line", spec.Text, len(symbols))
+	default:
+		answer.Results = []format.Result{{Symbol: symbols[0].Describe()}}
+		return symbols[0]
+	}
+	return nil
+}
+
+// IsEditable reports whether a symbol's own declaration can be changed, and declines if not.
+func IsEditable(answer *format.Answer, sym *symbol.Symbol) bool {
+	switch {
+	case sym.Site.Ignored:
+		Decline(answer, nil, "%s is declared outside the workspace, at %s", sym.Qualified(), sym.Site)
+	case sym.Site.WholeFile || sym.Is(source.Package):
+		Decline(answer, nil, "%s is a %s, and files are not moved", sym.Name, sym.Kind)
+	default:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,215 @@
+// Package hierarchy finds bases, subtypes and overrides.
+//
+// Bases are read from the syntax tree and resolved by definition. That needs no
+// type hierarchy request, which some servers lack. For a file with no tree the
+// server's own hierarchy is used, if it has one.
+package hierarchy
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+)
+
+type site = attempt.Site
+
+// maxAliasHops bounds a chain of "Alias = Base".
+const maxAliasHops = 4
+
+// Method is a way to learn how the types of a file are related.
+type Method int
+
+// The methods.
+const (
+	// FromBases reads each type's list of bases.
+	FromBases Method = iota
+	// FromTypeHierarchy asks the server for supertypes and subtypes.
+	FromTypeHierarchy
+	// FromImplementations asks the server what implements what.
+	FromImplementations
+)
+
+// MethodFor returns the best method for a file.
+func MethodFor(a *attempt.Attempt, s *workspace.Source) Method {
+	switch {
+	case s.Traits().ImplicitInterfaces:
+		return FromImplementations
+	case s.Syntax().Parsed:
+		return FromBases
+	case a.Offers(s, attempt.TypeHierarchy):
+		return FromTypeHierarchy
+	case s.Traits().BasesInHeader:
+		return FromBases
+	}
+	return FromImplementations
+}
+
+// BaseNames returns the names in the list of bases of the type declared at a site.
+func BaseNames(a *attempt.Attempt, class site) []site {
+	var names []site
+	for _, offset := range a.DeclAt(class).Bases {
+		names = append(names, class.Moved(offset))
+	}
+	return names
+}
+
+// TypesNamedBy resolves the name of a base, through imports and "Alias = Base".
+func TypesNamedBy(a *attempt.Attempt, name site) []site { return typesNamedBy(a, name, maxAliasHops) }
+
+func typesNamedBy(a *attempt.Attempt, name site, hops int) []site {
+	targets := a.Meaning(name)
+	// A library's stub has bases that its source builds at run time, as typing's does.
+	if name.Traits().Stubs && slices.ContainsFunc(targets, func(t site) bool { return t.Outside }) {
+		targets = append(targets, a.Declaration(name)...)
+	}
+	var types []site
+	for _, target := range targets {
+		alias, isAlias := target.Syntax().AliasAt(target.Offset)
+		switch {
+		case target.WholeFile:
+		case isAlias && alias.Original >= 0 && hops > 0:
+			types = append(types, typesNamedBy(a, target.Moved(alias.Original), hops-1)...)
+		case a.DeclAt(target).IsType():
+			types = append(types, target)
+		}
+	}
+	return types
+}
+
+func directBases(a *attempt.Attempt, class site) []site {
+	if MethodFor(a, class.Source) == FromTypeHierarchy {
+		return a.Supertypes(class)
+	}
+	var bases []site
+	for _, name := range BaseNames(a, class) {
+		bases = append(bases, TypesNamedBy(a, name)...)
+	}
+	return bases
+}
+
+// Ancestors returns the bases of a class and theirs in turn, nearest first.
+func Ancestors(a *attempt.Attempt, class site) []site {
+	return reachable([]site{class}, func(from site) []site { return directBases(a, from) })
+}
+
+// Descendants returns the classes that have one of some classes among their
+// ancestors, nearest first.
+func Descendants(a *attempt.Attempt, classes ...site) []site {
+	return reachable(classes, func(from site) []site { return directHeirs(a, from) })
+}
+
+// reachable walks a graph breadth first, and leaves out where it started.
+func reachable(starts []site, next func(site) []site) []site {
+	found := slices.Clone(starts)
+	seen := map[site]bool{}
+	for _, start := range starts {
+		seen[start] = true
+	}
+	for i := 0; i < len(found); i++ {
+		for _, further := range next(found[i]) {
+			if !seen[further] {
+				seen[further] = true
+				found = append(found, further)
+			}
+		}
+	}
+	return found[len(starts):]
+}
+
+func directHeirs(a *attempt.Attempt, class site) []site {
+	if MethodFor(a, class.Source) == FromTypeHierarchy {
+		// The server knows the subtypes only of the files that it has compiled.
+		a.OutlineAll(a.CodeSites(class.LanguageName(), class.Word()))
+		a.OpenAll(class.LanguageName(), class.Word())
+		return a.Subtypes(class)
+	}
+	var uses []site
+	for _, name := range namesFor(a, class) {
+		sites := attempt.Keep(a.CodeSites(class.LanguageName(), name), func(use site) bool { return !use.IsBundle() })
+		a.OutlineAll(sites)
+		uses = append(uses, attempt.Keep(sites, func(use site) bool { return inheritor(a, use) != nil })...)
+	}
+	var heirs []site
+	for i, bases := range attempt.Map(uses, func(use site) []site { return TypesNamedBy(a, use) }) {
+		use := uses[i]
+		if slices.Contains(bases, class) {
+			heirs = append(heirs, use.Moved(inheritor(a, use).At))
+		} else if len(bases) == 0 && len(a.Meaning(use)) == 0 {
+			a.Gap("a base class named "+use.Word()+" could not be resolved", use.Path)
+		}
+	}
+	return heirs
+}
+
+// inheritor returns the type in whose list of bases a site stands, or nil.
+func inheritor(a *attempt.Attempt, use site) *source.Decl {
+	return a.Outline(use.Source).Around(use.Offset, func(d *source.Decl) bool { return slices.Contains(d.Bases, use.Offset) })
+}
+
+// namesFor returns the names under which a class may appear. It may list too many.
+func namesFor(a *attempt.Attempt, class site) []string {
+	const most = 100
+	names := []string{class.Word()}
+	for i := 0; i < len(names); i++ {
+		for _, use := range a.CodeSites(class.LanguageName(), names[i]) {
+			for _, name := range otherNames(a, use) {
+				if !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+		if len(names) > most {
+			a.Gap("the class " + class.Word() + " has too many aliases to follow them all")
+			return names[:most]
+		}
+	}
+	return names
+}
+
+// otherNames returns the names that a use gives to what it means.
+func otherNames(a *attempt.Attempt, use site) []string {
+	var names []string
+	if alias, ok := use.Syntax().AliasOf(use.Offset); ok && !use.IsBundle() {
+		names = append(names, use.Moved(alias.Name).Word())
+	}
+	if !use.Has(source.DefaultExport) {
+		return names
+	}
+	for _, importer := range Importers(a, use.Source) {
+		for _, imported := range importer.Syntax().Imports {
+			if imported.Default != "" && mayMean(imported.Module, use.Source) {
+				names = append(names, imported.Default)
+			}
+		}
+	}
+	return names
+}
+
+// MembersOf returns where each of some classes declares a member.
+func MembersOf(a *attempt.Attempt, classes []site, name string) []site {
+	return membersWhere(a, classes, name, func(d *source.Decl) bool { return d.Name == name })
+}
+
+// ConstructorsOf returns the members that run when a class is called, inherited ones aside.
+func ConstructorsOf(a *attempt.Attempt, class site) []site {
+	return membersWhere(a, []site{class}, "", func(d *source.Decl) bool { return d.Constructs })
+}
+
+// membersWhere spares the outline of a file that lacks some text.
+func membersWhere(a *attempt.Attempt, classes []site, text string, test func(*source.Decl) bool) []site {
+	var found []site
+	for _, class := range classes {
+		if !bytes.Contains(class.Bytes(), []byte(text)) {
+			continue
+		}
+		for _, d := range a.Outline(class.Source) {
+			if d.Parent != nil && d.Parent.At == class.Offset && !d.Repeat && test(d) {
+				found = append(found, class.Moved(d.At))
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,134 @@
+// Package refs gives every occurrence of a symbol's name a verdict. Text search
+// finds the candidates, and the language server judges them.
+package refs
+
+import (
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+type site = attempt.Site
+
+// A name's meanings are each searched while that is affordable. The test counts
+// symbols and occurrences, never time, so the same question gets the same form
+// of answer.
+const (
+	alwaysSearched = 3
+	// MostSearched is the most meanings that one question searches.
+	MostSearched = 40
+	// searchBudget bounds symbols × occurrences.
+	searchBudget = 8000
+)
+
+// Affordable reports whether every one of a name's meanings can be searched.
+func Affordable(a *attempt.Attempt, symbols []*symbol.Symbol) bool {
+	n := len(symbols)
+	if n <= alwaysSearched {
+		return true
+	}
+	return n <= MostSearched && n*len(a.CodeSites(symbols[0].Language(), symbols[0].Name)) <= searchBudget
+}
+
+// Answer finds the references of each symbol that a spec means.
+func Answer(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
+	answer := &format.Answer{Op: format.References, Subject: spec.Text}
+	symbols, err := resolve.ForSearch(a, spec)
+	if err != nil {
+		return nil, err
+	}
+	if len(symbols) == 0 {
+		answer.Suggestions = resolve.Suggest(a, spec)
+		isBare := len(spec.Qualifiers) == 0 && spec.Place.Path == ""
+		if isBare || a.HasGaps() {
+			answer.Results = TextHits(a, spec.Name, nil, format.Possible)
+		}
+		return answer, nil
+	}
+	if !Affordable(a, symbols) {
+		OfferCandidates(a, answer, symbols)
+		answer.Results = append(answer.Results, TextHits(a, symbols[0].Name, symbols, format.Unchecked)...)
+		return answer, nil
+	}
+	for _, sym := range symbols {
+		search := Find(a, sym)
+		if sym.Implicit && sym.Owner != "" {
+			a.Note("the language also calls %s without naming it; see the uses of %s", sym.Name, sym.Owner)
+		}
+		a.OutlineAll(search.Sites(format.Reference, format.Related))
+		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: search.Hits(search.Sites())})
+	}
+	return answer, nil
+}
+
+// Hits describes some sites with their verdicts.
+func (s *Search) Hits(sites []site) []format.Hit {
+	hits := make([]format.Hit, len(sites))
+	for i, at := range sites {
+		c := s.Verdicts[at]
+		switch {
+		case c.Verdict == format.Mention, c.Verdict == format.Other, c.Verdict == format.Unchecked:
+			hits[i] = s.a.Hit(at, c.Verdict)
+		case c.Reason == whyUnverified && attempt.NeedsServerOutline(at.Source):
+			hits[i] = s.a.Hit(at, c.Verdict)
+		default:
+			hits[i] = s.a.PlacedHit(at, c.Verdict)
+		}
+		hits[i].Note = c.Reason
+		if c.Verdict == format.Other && c.Target.Exists() {
+			hits[i].TargetPath, hits[i].TargetLine = c.Target.Path, c.Target.LineNumber()
+		}
+	}
+	return hits
+}
+
+// OfferCandidates answers with the declarations alone.
+func OfferCandidates(a *attempt.Attempt, answer *format.Answer, symbols []*symbol.Symbol) {
+	answer.Ambiguous = true
+	a.Gap("the name has too many meanings to search them all at once")
+	for _, sym := range symbols {
+		result := format.Result{Symbol: sym.Describe()}
+		for _, at := range sym.Declarations() {
+			result.Hits = append(result.Hits, a.PlacedHit(at, format.Declaration))
+		}
+		answer.Results = append(answer.Results, result)
+	}
+}
+
+// TextHits lists the occurrences of a name that no symbol was searched for,
+// leaving out the declarations of some. Those in code get the verdict inCode.
+func TextHits(a *attempt.Attempt, name string, except []*symbol.Symbol, inCode format.Verdict) []format.Result {
+	declared := map[site]bool{}
+	for _, sym := range except {
+		for _, at := range sym.Declarations() {
+			declared[at] = true
+		}
+	}
+	uncovered := a.UncoveredPaths()
+	var hits []format.Hit
+	attempt.ParseAll(a.Matches(name))
+	for _, m := range a.Matches(name) {
+		for _, at := range attempt.Occurrences(m) {
+			switch {
+			case declared[at]:
+			case !at.IsCode():
+				hits = append(hits, a.Hit(at, format.Mention))
+			case !at.IsWhole(name):
+				hits = append(hits, a.Hit(at, format.Other))
+			default:
+				h := a.Hit(at, inCode)
+				if inCode == format.Possible && uncovered[at.Path] {
+					h.Note = whyUnverified
+				} else if inCode == format.Possible {
+					h.Note = whyUnresolved
+				}
+				hits = append(hits, h)
+			}
+		}
+	}
+	if len(hits) == 0 {
+		return nil
+	}
+	return []format.Result{{Symbol: format.Symbol{Name: name}, Hits: hits}}
+}

@@ -1,0 +1,103 @@
+package rename
+
+import (
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// clashes returns the uses of the new name that the rename would collide with,
+// capture or be captured by.
+func (r *renaming) clashes() []site {
+	var found []site
+	for _, member := range r.members {
+		if !member.Site.Ignored {
+			found = append(found, r.rivalDeclarations(member)...)
+		}
+	}
+	if r.aliases != nil || !r.Symbol.IsMember() && r.Symbol.Rank != source.Incidental {
+		found = append(found, r.captures()...)
+	}
+	return attempt.Unique(found)
+}
+
+// rivalDeclarations returns those of the new name beside a symbol, above it or below it.
+func (r *renaming) rivalDeclarations(sym *symbol.Symbol) []site {
+	var found []site
+	var class site
+	if sym.Parent.IsType() && hierarchy.MethodFor(r.a, sym.Site.Source) != hierarchy.FromImplementations {
+		class = sym.Site.Moved(sym.Parent.At)
+		found = hierarchy.MembersOf(r.a, hierarchy.Ancestors(r.a, class), r.new)
+	}
+	for _, d := range symbol.DeclaredIn(r.a, sym.Language(), r.new) {
+		sameScope := d.Owner == sym.Owner && d.Rank == sym.Rank && (d.Rank == source.Named || d.Parent == sym.Parent)
+		isBeside := sameScope && symbol.Namespace(d.Source) == symbol.Namespace(sym.Site.Source)
+		if isBeside || class.Exists() && d.Parent.IsType() && slices.Contains(hierarchy.Ancestors(r.a, d.ParentSite()), class) {
+			found = append(found, d.Site)
+		}
+	}
+	return found
+}
+
+// isInScopeLookup is true of a name that is looked up in the scopes around it,
+// and not in an object, a module or a list of parameters.
+func isInScopeLookup(at site) bool {
+	_, aliased := at.ImportAlias()
+	return !aliased && !at.Has(source.Member|source.ArgumentLabel|source.Key)
+}
+
+// captures looks at the files in which both names stand unqualified.
+func (r *renaming) captures() []site {
+	ours := map[*workspace.Source][]site{}
+	for _, at := range attempt.Keep(r.certain(), isInScopeLookup) {
+		ours[at.Source] = append(ours[at.Source], at)
+	}
+	theirs := attempt.Keep(r.a.CodeSites(r.Symbol.Language(), r.new), func(use site) bool {
+		return len(ours[use.Source]) > 0 && isInScopeLookup(use)
+	})
+	return attempt.Keep(theirs, func(use site) bool { return r.meets(use, ours[use.Source], theirs) })
+}
+
+// meets reports whether a use of the new name shares a scope with one of ours. It
+// does unless one of the two is local to a function where the other does not appear.
+func (r *renaming) meets(use site, ours, theirs []site) bool {
+	outline := r.a.Outline(use.Source)
+	anyWithin := func(scope *source.Decl, sites ...site) bool {
+		return slices.ContainsFunc(sites, func(at site) bool { return at.Source == use.Source && (scope == nil || scope.Contains(at.Offset)) })
+	}
+	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local && r.Symbol.Site.Source == use.Source
+	if isOurLocal && !anyWithin(outline.FunctionAround(r.Symbol.At), use) {
+		return false
+	}
+	// An import inside a function binds the name there alone.
+	imports := attempt.Keep(theirs, func(at site) bool { return at.Has(source.Imported) })
+	if scope := outline.FunctionAround(use.Offset); scope != nil && anyWithin(scope, imports...) && !anyWithin(scope, ours...) {
+		return false
+	}
+
+	meaning := append(r.a.Meaning(use), use)[0]
+	d := r.a.DeclAt(meaning)
+	switch {
+	case r.Symbol.IsAmong(meaning), r.isPairedWithOurs(meaning):
+		return false
+	case d.IsMember():
+		return use.Traits().MembersInClassScope && meaning.Source == use.Source && slices.ContainsFunc(ours, func(at site) bool {
+			return outline.Around(at.Offset, func(d *source.Decl) bool { return d.Callable || d.IsType() }) == d.Parent
+		})
+	case d.Rank == source.Local && meaning.Source == use.Source:
+		return anyWithin(outline.FunctionAround(meaning.Offset), ours...)
+	}
+	return true
+}
+
+// isPairedWithOurs recognises the second name of "const {old: new} = lib", which
+// the rename turns back into a shorthand.
+func (r *renaming) isPairedWithOurs(at site) bool {
+	key, ok := partner(at)
+	return ok && at.Has(source.KeyedValue) && r.Verdicts[key].Verdict == format.Reference
+}

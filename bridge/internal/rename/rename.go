@@ -1,0 +1,181 @@
+// Package rename changes a name wherever it means one symbol.
+//
+// The verdicts of package refs say which sites change. A server's own rename is
+// asked for its objections, and for how to spell a shorthand. Only for a file
+// with no syntax tree are the server's edits taken as they are.
+package rename
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/edit"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+type site = attempt.Site
+
+// Mentions says which comments and strings change: "auto", "all" or "none".
+type Mentions string
+
+// renaming is one rename being planned.
+type renaming struct {
+	a *attempt.Attempt
+	// Search merges the verdicts of all members.
+	*refs.Search
+	// members are the symbol and the relatives that must keep the same name.
+	members []*symbol.Symbol
+	// aliases are set, in place of members, when an alias is renamed and not its symbol.
+	aliases  []site
+	old, new string
+	// proposed is the servers' new text for each site that they would change.
+	proposed map[site]string
+	// chosen is the new text for each site that will change.
+	chosen map[site]string
+}
+
+// Answer renames the symbol or the alias that a spec means.
+func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, mentions Mentions, dryRun bool) (*format.Answer, error) {
+	answer := edit.NewAnswer(format.Rename, spec.Text)
+	symbols, err := resolve.ForSearch(a, spec)
+	if err != nil {
+		return nil, err
+	}
+	sym := edit.One(a, answer, spec, oneForFamily(a, symbols))
+	if sym == nil || !isAlias(sym) && !edit.IsEditable(answer, sym) {
+		return answer, nil
+	}
+	r := &renaming{a: a, old: sym.Asked, new: strings.TrimSpace(newName), proposed: map[site]string{}, chosen: map[site]string{}}
+	if obstacles, err := r.chooseCode(sym, spec.Place); err != nil {
+		a.DropNotes()
+		return edit.Decline(answer, obstacles, "%v", err), nil
+	}
+	inCode := len(r.chosen)
+	r.chooseMentions(mentions)
+	if a.HasGaps() {
+		return edit.Decline(answer, nil, edit.IncompleteSearch), nil
+	}
+	plan := r.plan()
+	answer.Results[0].Hits = r.leftUnchanged()
+	answer.Edit.Summary = fmt.Sprintf("renamed %s to %s: %d in code, %d in comments or strings", r.subject(), r.new, inCode, len(r.chosen)-inCode)
+	return edit.Commit(a, answer, plan, dryRun)
+}
+
+func (r *renaming) subject() string {
+	if r.aliases != nil {
+		return "the alias " + r.old + " of " + r.Symbol.Qualified()
+	}
+	return r.Symbol.Qualified()
+}
+
+// chooseCode decides which names in code change. Its error is a reason to
+// decline, and comes with the hits that stand in the way.
+func (r *renaming) chooseCode(sym *symbol.Symbol, place resolve.Place) ([]format.Hit, error) {
+	if err := r.checkName(sym, 0); err != nil {
+		return nil, err
+	}
+	var err error
+	if isAlias(sym) {
+		err = r.searchAlias(sym, place)
+	} else {
+		err = r.searchMembers(sym)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.a.HasGaps() {
+		return r.Hits(r.Sites(format.Possible)), errors.New(edit.IncompleteSearch)
+	}
+	var roles source.Role
+	for _, at := range r.certain() {
+		roles |= at.Role()
+	}
+	if err := r.checkName(sym, roles); err != nil {
+		return nil, err
+	}
+	if clashes := r.clashes(); len(clashes) > 0 {
+		var hits []format.Hit
+		for _, at := range clashes {
+			hits = append(hits, r.a.PlacedHit(at, format.Other))
+		}
+		return hits, fmt.Errorf("the name %s is already taken where %s is used", r.new, r.old)
+	}
+	return nil, r.reconcileWithServers()
+}
+
+func (r *renaming) checkName(sym *symbol.Symbol, roles source.Role) error {
+	d := sym.Decl
+	if isAlias(sym) {
+		d = &source.Decl{Name: r.old, Kind: source.Variable}
+	}
+	switch {
+	case r.new == r.old:
+		return errors.New("the new name is the same as the old one")
+	case d.Implicit:
+		return fmt.Errorf("the language gives the name %s its meaning", d.Name)
+	}
+	return sym.Site.Language.CheckName(r.new, d, roles)
+}
+
+// certain returns the sites that spell the old name and surely mean the symbol or a relative.
+func (r *renaming) certain() []site {
+	return attempt.Keep(r.Sites(format.Declaration, format.Reference, format.Related), func(at site) bool { return at.Word() == r.old })
+}
+
+// leftUnchanged lists the occurrences of the old name that stay, the worrying ones first.
+func (r *renaming) leftUnchanged() []format.Hit {
+	left := attempt.Keep(r.Sites(), func(at site) bool {
+		_, changed := r.chosen[at]
+		isAnotherName := at.Word() != r.old && r.Verdicts[at].Verdict != format.Mention && r.Verdicts[at].Verdict != format.Other
+		return !changed && r.spellsOld(at) && !isAnotherName
+	})
+	order := []format.Verdict{format.Possible, format.Related, format.Reference, format.Mention, format.Other}
+	slices.SortStableFunc(left, func(x, y site) int {
+		return slices.Index(order, r.Verdicts[x].Verdict) - slices.Index(order, r.Verdicts[y].Verdict)
+	})
+	for _, at := range left {
+		if r.Verdicts[at].Verdict == format.Reference {
+			r.Verdicts[at] = refs.Classification{Verdict: format.Reference, Reason: "through a key or variable that keeps the old name"}
+		}
+	}
+	return r.Hits(left)
+}
+
+func (r *renaming) spellsOld(at site) bool {
+	return !at.WholeFile && bytes.HasPrefix(at.Bytes()[at.Offset:], []byte(r.old))
+}
+
+// maxOtherFiles bounds the files that are checked for errors only because another
+// symbol has the old name there.
+const maxOtherFiles = 50
+
+func (r *renaming) plan() *edit.Plan {
+	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
+	plan := &edit.Plan{Reword: func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }}
+	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
+		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}
+		if pair, ok := r.becomesShorthand(at); ok {
+			e.Start, e.End = pair.Start, pair.End
+		}
+		change := plan.To(at.Source)
+		change.Edits, change.OldName = append(change.Edits, e), r.old
+	}
+	for _, at := range r.Sites(format.Possible, format.Other, format.Reference) {
+		isWanted := r.Verdicts[at].Verdict != format.Other || len(plan.Affected) < maxOtherFiles
+		if isWanted && at.LanguageName() == r.Symbol.Language() {
+			plan.Affected = append(plan.Affected, at.Source)
+		}
+	}
+	return plan
+}

@@ -1,0 +1,155 @@
+package rename
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// This file reconciles the verdicts with the servers' own renames.
+
+// reconcileWithServers fills in chosen. Its error is a server's objection.
+func (r *renaming) reconcileWithServers() error {
+	if err := r.askServers(); err != nil {
+		return errors.New(strings.Join(strings.Fields(err.Error()), " "))
+	}
+	for _, member := range r.members {
+		if isForeignInterfaceMethod(member) {
+			r.a.Note("the method no longer implements %s (%s), which matters if that is tested at run time", member.Qualified(), member.Site.Path)
+		}
+	}
+	for at := range r.proposed {
+		if at.Ignored {
+			r.a.Note("%s is ignored, so it keeps the old name", at.Path)
+			delete(r.proposed, at)
+		}
+	}
+	if !r.Symbol.Site.Syntax().Parsed {
+		return r.takeProposals()
+	}
+	return r.chooseFromVerdicts()
+}
+
+func isForeignInterfaceMethod(member *symbol.Symbol) bool {
+	return member.Site.Ignored && member.Parent.Is(source.Interface)
+}
+
+func (r *renaming) askServers() error {
+	traits := r.Symbol.Traits()
+	for _, alias := range r.aliases {
+		// An alias is plain enough without a server, which may take it for its symbol.
+		if traits.Shorthands {
+			if err := r.askServer(alias); err != nil {
+				return err
+			}
+		}
+	}
+	needsSpelling := traits.Shorthands || !r.Symbol.Site.Syntax().Parsed
+	for i, member := range r.members {
+		_, covered := r.proposed[member.Site]
+		isWorthAsking := i == 0 || traits.ImplicitInterfaces || needsSpelling && !covered
+		if member.Site.Ignored || !isWorthAsking {
+			continue
+		}
+		if err := r.askServer(member.Site); err != nil && !r.isAnsweredByFamily(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// isAnsweredByFamily is true when a server objects to renaming one method of a
+// family, not knowing that the interface will change too.
+func (r *renaming) isAnsweredByFamily(objection error) bool {
+	text := r.Symbol.Traits().BrokenInterfaceError
+	if text == "" || len(r.members) == 1 || !strings.Contains(objection.Error(), text) {
+		return false
+	}
+	blamesOurs := slices.ContainsFunc(r.members, func(m *symbol.Symbol) bool {
+		return !m.Site.Ignored && m.Parent.Is(source.Interface) && source.Words([]byte(objection.Error()), m.Owner) != nil
+	})
+	return blamesOurs || !slices.ContainsFunc(r.members, isForeignInterfaceMethod)
+}
+
+func (r *renaming) askServer(at site) error {
+	proposals, objection := r.a.ProposeRename(at, r.new)
+	for _, p := range proposals {
+		if _, known := r.proposed[p.Site]; !known {
+			r.proposed[p.Site] = p.Text
+		}
+	}
+	return objection
+}
+
+// chooseFromVerdicts takes the sites from the verdicts. From the servers it takes
+// only how to spell a shorthand, and the sites that references leave out.
+func (r *renaming) chooseFromVerdicts() error {
+	reachable := r.certain()
+	if r.Symbol.Traits().Shorthands {
+		reachable = r.beforeAnyKey(reachable)
+	}
+	// A server stops at a re-export, but beyond it shorthands need its help too.
+	for _, at := range reachable {
+		if _, known := r.proposed[at]; !known && at.Has(source.Shorthand) && !at.Has(source.Imported) {
+			if err := r.askServer(at); err != nil {
+				return err
+			}
+		}
+	}
+	keepsVariable := map[string]bool{}
+	for at, proposal := range r.proposed {
+		verdict := r.Verdicts[at].Verdict
+		if at.Has(source.Shorthand) && proposal != r.new && verdict != format.Other && verdict != format.Possible {
+			r.chosen[at] = proposal
+			keepsVariable[at.Path] = keepsVariable[at.Path] || source.WordAt([]byte(proposal), 0) == r.new
+		}
+	}
+	for _, at := range r.certain() {
+		_, proposed := r.proposed[at]
+		isKeptVariable := keepsVariable[at.Path] && !at.Has(source.Member|source.Imported)
+		if r.chosen[at] == "" && (proposed || slices.Contains(reachable, at) && !isKeptVariable) {
+			r.chosen[at] = r.new
+		}
+	}
+	if r.aliases == nil && r.Symbol.IsType() {
+		r.followEmbeddedFields()
+	}
+	return nil
+}
+
+// followEmbeddedFields renames the uses of a field that takes its name from the type.
+func (r *renaming) followEmbeddedFields() {
+	for _, at := range r.Sites(format.Other) {
+		target := r.Verdicts[at].Target
+		if target.Exists() && r.chosen[target] != "" && r.a.DeclAt(target).Is(source.Field) {
+			r.chosen[at] = r.new
+		}
+	}
+}
+
+// takeProposals is for a file with no tree, where only the server knows a shorthand.
+func (r *renaming) takeProposals() error {
+	keepsOldName := false
+	for at, proposal := range r.proposed {
+		if at.IsCode() || r.Verdicts[at].Verdict == format.Reference {
+			r.chosen[at] = proposal
+			keepsOldName = keepsOldName || proposal != r.new
+		}
+	}
+	left := attempt.Keep(r.certain(), func(at site) bool { return r.chosen[at] == "" })
+	switch {
+	case len(left) == 0 || keepsOldName:
+		return nil
+	case r.Symbol.Traits().Shorthands:
+		return errors.New("the server's rename leaves out " + left[0].String() + ", and without a parser there is no telling how to change it")
+	}
+	for _, at := range left {
+		r.chosen[at] = r.new
+	}
+	return nil
+}

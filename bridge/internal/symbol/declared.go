@@ -1,0 +1,51 @@
+package symbol
+
+import (
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+)
+
+// Declared is a declaration and its place.
+type Declared struct {
+	attempt.Site
+	*source.Decl
+}
+
+// ParentSite returns where the declaration's parent, which it must have, is declared.
+func (d Declared) ParentSite() attempt.Site { return d.Moved(d.Parent.At) }
+
+// MayDeclare is false only if every occurrence in a file is surely a use.
+func MayDeclare(m workspace.Match) bool {
+	return m.Language != nil && slices.ContainsFunc(attempt.Occurrences(m), attempt.Site.MayDeclare)
+}
+
+// DeclaredAmong lists what the outlines of some files declare under a name. It leaves out bundles.
+func DeclaredAmong(a *attempt.Attempt, matches []workspace.Match, name string) []Declared {
+	attempt.ParseAll(matches)
+	declaring := attempt.Keep(matches, func(m workspace.Match) bool { return MayDeclare(m) && !m.IsBundle() })
+	return slices.Concat(attempt.Map(declaring, func(m workspace.Match) (found []Declared) {
+		for _, d := range a.Outline(m.Source) {
+			if d.Name == name && d.IsSymbol() && !d.Repeat {
+				found = append(found, Declared{attempt.SiteAt(m.Source, d.At), d})
+			}
+		}
+		return found
+	})...)
+}
+
+// DeclaredIn is [DeclaredAmong] the files of one language.
+func DeclaredIn(a *attempt.Attempt, language, name string) []Declared {
+	return DeclaredAmong(a, a.MatchesIn(language, name), name)
+}
+
+// SitesOf returns the places of some declarations, in order.
+func SitesOf(all []Declared) []attempt.Site {
+	sites := make([]attempt.Site, len(all))
+	for i, d := range all {
+		sites[i] = d.Site
+	}
+	return attempt.Unique(sites)
+}

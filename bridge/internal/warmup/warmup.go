@@ -1,0 +1,132 @@
+// Package warmup loads a workspace ahead of the first question.
+package warmup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
+)
+
+const (
+	// maxProjects bounds the projects of one language that are loaded ahead.
+	maxProjects = 4
+	// probeFiles is how many files are tried for a symbol to probe with.
+	probeFiles = 20
+	// The most files, and the largest, that are parsed ahead.
+	maxParsed, largestParsed = 3000, 256 << 10
+)
+
+// Servers loads each language that has source files, by asking its server a real
+// question in each of the largest projects. The notes of the answer hold the
+// outcome for each language, as "language: text".
+func Servers(a *attempt.Attempt) (*format.Answer, error) {
+	byLanguage := map[string][]*workspace.File{}
+	for _, f := range a.Snapshot.Files {
+		if f.Language != nil && !f.Ignored && a.Servers.Profile(f.LanguageName()) != nil {
+			byLanguage[f.LanguageName()] = append(byLanguage[f.LanguageName()], f)
+		}
+	}
+	attempt.Each(slices.Sorted(maps.Keys(byLanguage)), func(_ int, language string) {
+		files := byLanguage[language]
+		if files[0].Traits().OftenAuxiliary && len(byLanguage) > 1 {
+			if missing, ok := errors.AsType[*profile.MissingError](a.Unavailable(language)); ok {
+				a.Note("%s: %v", language, missing)
+				return
+			}
+		}
+		if !a.Start(language) {
+			return
+		}
+		outcome := "no symbol to probe with"
+		for _, project := range slices.Backward(projects(a, files)) {
+			outcome = cmp.Or(probe(a, project), outcome)
+		}
+		a.Note("%s: %s", language, outcome)
+	})
+	return &format.Answer{}, nil
+}
+
+// projects groups the files of one language by their nearest project file,
+// largest group first and recently changed files first.
+func projects(a *attempt.Attempt, files []*workspace.File) [][]*workspace.File {
+	roots := map[string]bool{".": true}
+	for _, marker := range a.Servers.Project().Markers {
+		if slices.Contains(files[0].Traits().ProjectFiles, path.Base(marker)) {
+			roots[path.Dir(marker)] = true
+		}
+	}
+	groups := map[string][]*workspace.File{}
+	for _, f := range files {
+		dir := path.Dir(f.Path)
+		for !roots[dir] {
+			dir = path.Dir(dir)
+		}
+		if !strings.Contains("/"+f.Path, "/testdata/") {
+			groups[dir] = append(groups[dir], f)
+		}
+	}
+	sorted := slices.SortedFunc(maps.Values(groups), func(x, y []*workspace.File) int {
+		return cmp.Or(len(y)-len(x), strings.Compare(x[0].Path, y[0].Path))
+	})
+	for _, group := range sorted {
+		slices.SortStableFunc(group, newestFirst)
+	}
+	return sorted[:min(len(sorted), maxProjects)]
+}
+
+func newestFirst(x, y *workspace.File) int { return y.Modified().Compare(x.Modified()) }
+
+// probe asks for the references of one symbol, and says how that went.
+func probe(a *attempt.Attempt, files []*workspace.File) string {
+	for _, f := range files[:min(len(files), probeFiles)] {
+		// Not through the attempt: a change to it is no reason to warm up again.
+		s, err := f.Load()
+		if err != nil || s.IsBundle() || a.View(s).Loose || !a.View(s).IsDefault() {
+			continue
+		}
+		for _, d := range a.Outline(s) {
+			if d.Rank != source.Named || !d.IsSymbol() || !d.Callable && !d.IsType() {
+				continue
+			}
+			began := time.Now()
+			found, answered := a.References(attempt.SiteAt(s, d.At))
+			if !answered {
+				return ""
+			}
+			return fmt.Sprintf("references of %s in %s: %d found in %v", d.Qualified(), s.Path, len(found), time.Since(began).Round(time.Millisecond))
+		}
+	}
+	return ""
+}
+
+// Parse parses the files that questions are likeliest to need, the recently
+// changed ones first, and tells progress how far it is. It uses one core.
+func Parse(ctx context.Context, snapshot *workspace.Snapshot, progress func(done, total int)) {
+	files := attempt.Keep(snapshot.Files, func(f *workspace.File) bool {
+		return f.Language != nil && !f.Ignored && f.Size() <= largestParsed
+	})
+	slices.SortStableFunc(files, newestFirst)
+	files = attempt.Keep(files[:min(len(files), maxParsed)], func(f *workspace.File) bool { return !f.HasSyntax() })
+	for i, f := range files {
+		if ctx.Err() != nil {
+			return
+		}
+		progress(i, len(files))
+		// A file that cannot be read is reported by the question that needs it.
+		if s, err := f.Load(); err == nil {
+			s.Syntax()
+		}
+	}
+}
