@@ -203,7 +203,7 @@ func (o *outliner) headerNames(d *source.Decl) []int {
 		depth := countAny(before, "<[") - countAny(before, ">]")
 		item := before[bytes.LastIndexByte(before, ',')+1:]
 		isLast := len(after) == 0 || strings.IndexByte(".(=", after[0]) < 0
-		if depth == 0 && isLast && word != "implements" && (countAny(item, "=") == 0 || countAny(item, "<[") > 0) {
+		if depth == 0 && isLast && word != "extends" && word != "implements" && (countAny(item, "=") == 0 || countAny(item, "<[") > 0) {
 			names = append(names, at)
 		}
 	}

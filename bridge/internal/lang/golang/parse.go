@@ -37,6 +37,11 @@ func (Language) Parse(_ string, src []byte) *source.File {
 	} else {
 		r.readInPieces()
 	}
+	// Each piece may be sound while their order is not, as with a late import.
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok && len(r.file.Errors) == 0 {
+		at := min(list[0].Pos.Offset, len(src))
+		r.file.Errors = []source.Span{{Start: at, End: source.LineEnd(src, at)}}
+	}
 	r.file.Sort()
 	return r.file
 }

@@ -10,8 +10,6 @@ import (
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
-
-	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
 // Available reports whether this build can parse.
@@ -76,11 +74,7 @@ func (g *Grammar) Parse(src []byte) (*Tree, error) {
 	if late {
 		return nil, ErrTooSlow
 	}
-	root := tree.RootNode()
-	c := copier{names: g.names(), cursor: root.Walk(), free: make([]Node, root.DescendantCount())}
-	defer c.cursor.Close()
-	copied := c.copy(nil, true)
-	return &Tree{Root: copied, Errors: c.errors}, nil
+	return copyTree(tree.RootNode(), g.names()), nil
 }
 
 // readable turns NUL and bytes that are not UTF-8 into letters, since grammars
@@ -98,44 +92,4 @@ func readable(src []byte) []byte {
 		at += size
 	}
 	return src
-}
-
-// copier brings a tree over from C.
-type copier struct {
-	*names
-	cursor *sitter.TreeCursor
-	free   []Node
-	errors []source.Span
-}
-
-// copy copies the node at the cursor. It looks for errors only if wantErrors is set.
-func (c *copier) copy(parent *Node, wantErrors bool) *Node {
-	from := c.cursor.Node()
-	if len(c.free) == 0 {
-		c.free = make([]Node, 64)
-	}
-	n := &c.free[0]
-	c.free = c.free[1:]
-	*n = Node{Kind: "ERROR", Named: true, Field: c.fields[c.cursor.FieldId()], Parent: parent}
-	n.Start, n.End = int(from.StartByte()), int(from.EndByte())
-	if id := int(from.KindId()); id < len(c.kinds) {
-		n.Kind, n.Named = c.kinds[id], c.named[id]
-	}
-
-	hasError := wantErrors && from.HasError()
-	known := len(c.errors)
-	if c.cursor.GotoFirstChild() {
-		// An error inside an error is not listed again.
-		lookInside := hasError && n.Kind != "ERROR"
-		n.First = c.copy(n, lookInside)
-		for last := n.First; c.cursor.GotoNextSibling(); last = last.Next {
-			last.Next = c.copy(n, lookInside)
-			last.Next.Previous = last
-		}
-		c.cursor.GotoParent()
-	}
-	if hasError && len(c.errors) == known {
-		c.errors = append(c.errors, n.Span)
-	}
-	return n
 }

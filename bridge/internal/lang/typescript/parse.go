@@ -56,12 +56,12 @@ func isLargeBundle(file string, src []byte) bool {
 
 func parse(file string, src []byte) (*treesitter.Tree, error) {
 	if path.Ext(file) == ".tsx" {
-		return tsxGrammar.Parse(src)
+		return parseRespelling(tsxGrammar, src)
 	}
 	if !isJavaScript(file) {
-		return plainGrammar.Parse(src)
+		return parseRespelling(plainGrammar, src)
 	}
-	tree, err := jsGrammar.Parse(src)
+	tree, err := parseRespelling(jsGrammar, src)
 	if err != nil || len(tree.Errors) == 0 {
 		return tree, err
 	}
