@@ -140,6 +140,38 @@ func TestDroppedRequestIsRepeated(t *testing.T) {
 	await(t, c, references, references)
 }
 
+func wantFailure(t *testing.T, err error) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), "lsptest: failure") {
+		t.Fatalf("got %v, want the server's message", err)
+	}
+	if errors.Is(err, lspclient.ErrDown) || errors.Is(err, lspclient.ErrUnsupported) {
+		t.Errorf("%v is not an ordinary error", err)
+	}
+}
+
+func TestErrorReplyFailsOnlyItsRequest(t *testing.T) {
+	c := startFake(t, lsptest.Script{FailOn: references}, 0)
+	for range 2 {
+		wantFailure(t, ask(t.Context(), c))
+		_, err := c.Definition(t.Context(), scratch(c, ""), 0)
+		must(t, err)
+	}
+}
+
+func TestErrorReplyToInitializeFailsTheStart(t *testing.T) {
+	launch, _ := fakeLaunch(t, lsptest.Script{FailOn: "initialize", Lives: 1})
+	_, err := lspclient.Start(t.Context(), launch, lspclient.Options{})
+	wantFailure(t, err)
+	must(t, ask(t.Context(), start(t, launch, 0)))
+}
+
+func TestFailedNotificationGetsNoReply(t *testing.T) {
+	c := startFake(t, lsptest.Script{FailOn: "initialized"}, 0)
+	await(t, c, "initialized")
+	must(t, ask(t.Context(), c))
+}
+
 func TestCloseEndsPendingCalls(t *testing.T) {
 	t.Parallel()
 	for _, script := range []lsptest.Script{{HangOn: references}, {HangOn: references, DeafOn: "shutdown"}} {

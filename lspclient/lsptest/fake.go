@@ -60,6 +60,10 @@ func (f *fake) serve() error {
 		case on(f.HangOn):
 		case on(f.DropOn) && f.seen[m.Method] == 1:
 			f.reply(m, `"error":{"code":-32801,"message":"content modified"}`)
+		case on(f.FailOn):
+			if m.ID != nil {
+				f.reply(m, `"error":{"code":-32603,"message":"lsptest: failure"}`)
+			}
 		case on(Await):
 			f.awaited = append(f.awaited, m)
 		case backEnd != nil:

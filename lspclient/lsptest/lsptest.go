@@ -37,6 +37,10 @@ type Script struct {
 	CrashOn string
 	// DropOn is refused once, as if the content had been modified.
 	DropOn string
+	// FailOn is answered every time with an ordinary JSON-RPC error, which has
+	// the code -32603 (internal error) and the message "lsptest: failure". The
+	// server stays up. A notification has no answer, so it is just dropped.
+	FailOn string
 	// Stray prints text that is no message before each message.
 	Stray bool
 	// Lives confines the faults to the first so many processes; 0 means all.
