@@ -28,6 +28,7 @@ const (
 
 func TestMain(m *testing.M) {
 	lsptest.Main()
+	lsptest.SkipExamplesIfShort("Example")
 	goleak.VerifyTestMain(m)
 }
 

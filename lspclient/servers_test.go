@@ -42,6 +42,9 @@ var (
 // realLaunch writes the sample's library into a folder with an awkward name.
 func realLaunch(t *testing.T, server string, s sample) (*profile.Launch, lspclient.Document) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a language server")
+	}
 	temp, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	project := profile.Project{Root: filepath.Join(temp, "é #%20"), Markers: []string{s.marker}}
