@@ -41,6 +41,9 @@ func smallProject() string {
 // measured runs some arms on smallProject, and checks that they leave it alone.
 func measured(t *testing.T, args ...string) results.Results {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a language server or ripgrep")
+	}
 	c, out := corpustest.New(t, smallProject()), t.TempDir()
 	before, err := os.Stat(c.Path("uses.py"))
 	if err != nil {
@@ -91,6 +94,9 @@ func TestRawServerAgreesWithTheOracle(t *testing.T) {
 
 // This also fails when lspbridge's wording drifts from what its arm can read.
 func TestBridgeArmAndScaling(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a language server")
+	}
 	dir := t.TempDir()
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../lspbridge").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -107,10 +113,11 @@ func TestBridgeArmAndScaling(t *testing.T) {
 }
 
 func TestRipgrepFindsProseAndMissesAliases(t *testing.T) {
-	if _, err := exec.LookPath("rg"); err != nil {
-		t.Skip("needs ripgrep")
+	c := measured(t, "--arms", "ripgrep").Corpora[0]
+	if c.Arm(arm.Ripgrep) == nil {
+		t.Fatalf("ripgrep did not run: %+v", c.Arms)
 	}
-	questions := measured(t, "--arms", "ripgrep").Corpora[0].Arm(arm.Ripgrep).Questions
+	questions := c.Arm(arm.Ripgrep).Questions
 	i := slices.IndexFunc(questions, func(s results.Sample) bool { return s.Kind == oracle.References && s.Noisy })
 	if i < 0 {
 		t.Fatalf("no noisy references question among %+v", questions)

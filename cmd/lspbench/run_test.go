@@ -15,6 +15,9 @@ import (
 
 // The stand-in is a subcommand, and a kill needs a process, so this test uses real binaries.
 func TestExampleExperimentSurvivesAKill(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a language server, and downloads a corpus")
+	}
 	const example, task = "../../docs/examples/experiment.toml", "references Timeout"
 	bin, out := t.TempDir(), filepath.Join(t.TempDir(), "results")
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, ".", "../lspbridge").CombinedOutput(); err != nil {

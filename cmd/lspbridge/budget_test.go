@@ -130,7 +130,7 @@ GET /API/v1/chart
 
 func TestWrongUsage(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "-- a.txt --\none\n")
+	p := newTextProject(t, "-- a.txt --\none\n")
 	for message, args := range map[string][]string{
 		"usage: lspbridge refs":  {"refs"},
 		"is not a symbol":        {"def", "()"},

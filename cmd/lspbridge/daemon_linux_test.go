@@ -54,7 +54,7 @@ func TestRacingClientsShareOneDaemonAndOneServerEach(t *testing.T) {
 
 func TestAnotherBuildGetsItsOwnDaemon(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "-- a.txt --\ntext\n")
+	p := newTextProject(t, "-- a.txt --\ntext\n")
 	p.want(0, "1 match", "search", "text")
 	cmd := p.command("search", "text")
 	program, err := os.ReadFile(cmd.Path)

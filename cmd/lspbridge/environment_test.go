@@ -15,6 +15,7 @@ import (
 // installed returns the command of a real server.
 func installed(t *testing.T, name string) []string {
 	t.Helper()
+	needServer(t)
 	exe, err := profile.Locate(t.Context(), profile.Named(name), profile.Project{}, profile.LocateOptions{})
 	if err != nil {
 		t.Fatal(err)

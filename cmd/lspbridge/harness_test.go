@@ -42,13 +42,35 @@ type result struct {
 	status         int
 }
 
-// newProject takes its files in txtar form.
+// needServer skips the test under -short. In a full run, a server that is
+// missing and cannot be installed fails the test.
+func needServer(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a language server")
+	}
+}
+
+// newProject takes its files in txtar form. It skips the test under -short.
 func newProject(t *testing.T, files string) *project {
 	t.Helper()
 	return newProjectAt(t, "project", files)
 }
 
 func newProjectAt(t *testing.T, name, files string) *project {
+	t.Helper()
+	needServer(t)
+	return setUpProject(t, name, files)
+}
+
+// newTextProject is for files that no language server reads, so the test also
+// runs under -short.
+func newTextProject(t *testing.T, files string) *project {
+	t.Helper()
+	return setUpProject(t, "project", files)
+}
+
+func setUpProject(t *testing.T, name, files string) *project {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

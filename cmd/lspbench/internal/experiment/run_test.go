@@ -182,6 +182,9 @@ func TestResume(t *testing.T) {
 }
 
 func TestServers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a language server")
+	}
 	bin := t.TempDir()
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../../../lspbridge").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

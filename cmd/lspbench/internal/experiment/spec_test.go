@@ -98,6 +98,9 @@ func TestScore(t *testing.T) {
 }
 
 func TestExampleAgreesWithTheOracle(t *testing.T) {
+	if testing.Short() {
+		t.Skip("downloads a corpus")
+	}
 	spec, err := Load("../../../../docs/examples/experiment.toml")
 	if err != nil {
 		t.Fatal(err)

@@ -20,6 +20,9 @@ import (
 func TestTruth(t *testing.T) {
 	for _, language := range []string{"go", "python", "typescript"} {
 		t.Run(language, func(t *testing.T) {
+			if language == "typescript" && testing.Short() {
+				t.Skip("installs the TypeScript compiler")
+			}
 			content, err := os.ReadFile(filepath.Join("testdata", language+".txtar"))
 			if err != nil {
 				t.Fatal(err)

@@ -38,7 +38,7 @@ func (p *project) listen(t *testing.T, token string, flags ...string) string {
 }
 
 func TestHTTPGuards(t *testing.T) {
-	p := newProject(t)
+	p := newProjectWithoutServer(t)
 	open, closed := p.listen(t, "", "--http-host", "DevBox.test"), p.listen(t, "right")
 	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: patience}
 	for _, c := range []struct {
@@ -80,7 +80,7 @@ func TestHTTPGuards(t *testing.T) {
 }
 
 func TestHTTPBeyondLoopbackNeedsAToken(t *testing.T) {
-	p := newProject(t)
+	p := newProjectWithoutServer(t)
 	// The port is invalid, so that nothing is exposed even if the check is lost.
 	cmd := p.command(t, p.binary, "serve", "--http", "0.0.0.0:99999")
 	out, err := cmd.CombinedOutput()

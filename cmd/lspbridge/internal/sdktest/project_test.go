@@ -80,7 +80,25 @@ type project struct {
 	env []string
 }
 
+// newProject skips the test under -short, since serve starts pyright at once.
 func newProject(t testing.TB) *project {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a language server")
+	}
+	return setUpProject(t)
+}
+
+// newProjectWithoutServer is for tests of the protocol alone, which also run
+// under -short. With no node on PATH, pyright is neither installed nor started.
+func newProjectWithoutServer(t testing.TB) *project {
+	t.Helper()
+	p := setUpProject(t)
+	p.env = append(p.env, "PATH="+t.TempDir())
+	return p
+}
+
+func setUpProject(t testing.TB) *project {
 	t.Helper()
 	binary, err := build()
 	must(t, err)

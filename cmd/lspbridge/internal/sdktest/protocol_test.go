@@ -10,7 +10,7 @@ import (
 )
 
 func TestHandshake(t *testing.T) {
-	p := newProject(t)
+	p := newProjectWithoutServer(t)
 	for _, revision := range []string{"2024-11-05", "2025-03-26", "2025-06-18", handshakeRevision} {
 		t.Run(revision, func(t *testing.T) {
 			h := p.serve(t)
@@ -87,7 +87,7 @@ func TestHostRoots(t *testing.T) {
 }
 
 func TestUnexpandedRootFallsBackToTheFolder(t *testing.T) {
-	h := newProject(t).connect(t, "--root", "${workspaceFolder}")
+	h := newProjectWithoutServer(t).connect(t, "--root", "${workspaceFolder}")
 	contains(t, h.ask(t, "read_source", object{"path": "jobs.py"}), "def finish")
 }
 

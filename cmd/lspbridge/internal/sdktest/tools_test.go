@@ -11,7 +11,7 @@ import (
 )
 
 func TestToolList(t *testing.T) {
-	h := newProject(t).serve(t).stateless() // the style with the longer list
+	h := newProjectWithoutServer(t).serve(t).stateless() // the style with the longer list
 	raw := h.request(t, "tools/list", object{})
 	if t.Logf("tools/list is %d bytes", len(raw)); len(raw) > 7000 {
 		t.Error("the limit is 7,000")
@@ -47,7 +47,7 @@ func TestToolList(t *testing.T) {
 }
 
 func TestToolSelection(t *testing.T) {
-	p := newProject(t)
+	p := newProjectWithoutServer(t)
 	for flags, want := range map[string][]string{
 		"--tools core":                  {"find_references", "find_definition"},
 		"--tools text":                  {"search_code", "read_source"},
@@ -81,7 +81,7 @@ func TestToolSelection(t *testing.T) {
 }
 
 func TestTerseDescriptions(t *testing.T) {
-	p := newProject(t)
+	p := newProjectWithoutServer(t)
 	actionable, h := p.connect(t).tools(t), p.serve(t, "--descriptions", "terse")
 	lacks(t, string(h.initialize(t, handshakeRevision, object{})), "grep")
 	terse := h.tools(t)
