@@ -35,7 +35,15 @@ var languages = []language{
 	{server: "typescript=tsserver", ending: ".ts", base: scriptBase, user: scriptUser},
 }
 
-const scriptBase = "-- tsconfig.json --\n{}\n-- lib/lib.ts --\nexport function Target() {}\n-- app/app.ts --\nexport {};\n"
+// scriptBase asks for the smallest standard library. The default one includes the
+// browser's types, which each new server would parse. The transcripts use that one.
+const scriptBase = `-- tsconfig.json --
+{"compilerOptions": {"lib": ["es5"]}}
+-- lib/lib.ts --
+export function Target() {}
+-- app/app.ts --
+export {};
+`
 
 func scriptUser(string) string { return "import * as lib from \"../lib/lib\";\n\n\nlib.Target();\n" }
 
@@ -70,17 +78,21 @@ func seesEveryWrite(t *testing.T, l language) {
 	for round := range rounds {
 		file := fmt.Sprintf("app/use%d%s", round, l.ending)
 		p.write(file, l.user("app"))
-		p.wantReferences("Target", file+":4")
+		p.wantReferencesFromDaemon("Target", file+":4")
 		p.write(file, "\n"+l.user("app"))
-		p.wantReferences("Target", file+":5")
+		p.wantReferencesFromDaemon("Target", file+":5")
 
 		folder := fmt.Sprint("pkg", round)
 		inNewPackage := folder + "/use" + l.ending
 		p.write(inNewPackage, l.user(folder))
-		p.wantReferences("Target", sorted(file+":5", inNewPackage+":4"))
+		p.wantReferencesFromDaemon("Target", sorted(file+":5", inNewPackage+":4"))
 		p.must(os.Remove(p.path(file)))
-		p.wantReferences("Target", inNewPackage+":4")
+		p.wantReferencesFromDaemon("Target", inNewPackage+":4")
 		p.must(os.RemoveAll(p.path(folder)))
+	}
+	// The command and this process must have been served by the same servers.
+	if workspaces := p.status().Workspaces; len(workspaces) != 1 {
+		t.Errorf("want one workspace, got %+v", workspaces)
 	}
 }
 
@@ -98,18 +110,18 @@ func TestSubtleChangesAreSeen(t *testing.T) {
 
 			p.write(file, "\n"+l.user("app")) // the same size
 			p.must(os.Chtimes(p.path(file), old, old))
-			p.wantReferences("Target", file+":5")
+			p.wantReferencesFromDaemon("Target", file+":5")
 
 			p.git("checkout", "-qb", "other")
 			p.must(os.Rename(p.path(file), p.path(moved)))
-			p.wantReferences("Target", moved+":5")
+			p.wantReferencesFromDaemon("Target", moved+":5")
 			p.commit()
 			p.git("checkout", "-q", "-")
-			p.wantReferences("Target", file+":4")
+			p.wantReferencesFromDaemon("Target", file+":4")
 
 			p.write(".gitignore", "use.*\n")
 			p.git("rm", "-q", "--cached", file)
-			p.wantReferences("Target", "")
+			p.wantReferencesFromDaemon("Target", "")
 		}
 	})
 }
@@ -140,7 +152,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		comment := map[bool]string{true: "# ", false: "// "}[l.ending == ".py"]
 		// An emoji is one character, two UTF-16 units and four bytes.
 		use := strings.Replace(l.user("app"), "lib.Target()", map[string]string{
-			".go": `print("😀é"); lib.Target()`, ".py": `print("😀é"); lib.Target()`, ".ts": `alert("😀é"); lib.Target()`,
+			".go": `print("😀é"); lib.Target()`, ".py": `print("😀é"); lib.Target()`, ".ts": `Error("😀é"); lib.Target()`,
 		}[l.ending], 1)
 		variants := map[string]string{
 			"bom":    "\uFEFF" + use,

@@ -221,7 +221,11 @@ func places(a *format.Answer, verdict format.Verdict) string {
 // wantReferences asks for a symbol's references and wants exactly these, complete.
 func (p *project) wantReferences(symbol, want string, flags ...string) {
 	p.t.Helper()
-	a := p.ask(append([]string{"refs", symbol}, flags...)...)
+	p.checkReferences(p.ask(append([]string{"refs", symbol}, flags...)...), symbol, want)
+}
+
+func (p *project) checkReferences(a *format.Answer, symbol, want string) {
+	p.t.Helper()
 	if got := places(a, format.Reference); got != want || !a.Complete {
 		p.t.Fatalf("references of %s: got %q, want %q; complete %v, notes %q", symbol, got, want, a.Complete, a.Notes)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lspbridge/lspbridge/bridge"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -84,6 +85,7 @@ func givesEachVerdict(t *testing.T, l language) {
 	p.write(".hidden/notes.md", "an item\n")
 	folder := map[bool]string{true: "lib", false: "app"}[l.ending == ".go"]
 	files := map[string]map[string]string{"": {".hidden/notes.md:1:4": "mention"}}
+	p.want(0, "complete", "refs", "Box.item") // starts the daemon
 	for range 15 {
 		for range random.IntN(4) {
 			file := fmt.Sprintf("%s/f%d%s", folder, random.IntN(6), l.ending)
@@ -96,7 +98,7 @@ func givesEachVerdict(t *testing.T, l language) {
 		for _, verdicts := range files {
 			maps.Copy(want, verdicts)
 		}
-		a := p.ask("refs", "Box.item", "--check-all")
+		a := p.askDaemon(bridge.ReferencesParams{Symbol: "Box.item", JudgeTime: -1})
 		var inLibrary []format.Verdict
 		for _, h := range a.Results[0].Hits {
 			if strings.HasPrefix(h.Path, "lib/lib.") {
