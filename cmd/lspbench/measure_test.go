@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,11 +96,7 @@ func TestBridgeArmAndScaling(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs a language server")
 	}
-	dir := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../lspbridge").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	r := measured(t, "--arms", "lspbridge", "--scale", "2", "--lspbridge", filepath.Join(dir, "lspbridge"))
+	r := measured(t, "--arms", "lspbridge", "--scale", "2", "--lspbridge", program(t, "lspbridge"))
 	checkExact(t, r.Corpora[0], arm.Inline)
 	if len(r.Scaling) != 1 {
 		t.Fatalf("scaling is %+v", r.Scaling)

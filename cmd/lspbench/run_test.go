@@ -19,12 +19,9 @@ func TestExampleExperimentSurvivesAKill(t *testing.T) {
 		t.Skip("needs a language server, and downloads a corpus")
 	}
 	const example, task = "../../docs/examples/experiment.toml", "references Timeout"
-	bin, out := t.TempDir(), filepath.Join(t.TempDir(), "results")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, ".", "../lspbridge").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary, out := program(t, "lspbench"), filepath.Join(t.TempDir(), "results")
 	run := func(args ...string) *exec.Cmd {
-		return exec.CommandContext(t.Context(), filepath.Join(bin, "lspbench"),
+		return exec.CommandContext(t.Context(), binary,
 			append([]string{"run", example, "--out", out, "--stand-in", "--repeats", "1"}, args...)...)
 	}
 	expect := func(want string, args ...string) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/testbuild"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus/corpustest"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/standin"
 )
@@ -186,8 +187,8 @@ func TestServers(t *testing.T) {
 		t.Skip("needs a language server")
 	}
 	bin := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../../../lspbridge").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	if err := testbuild.Programs(bin, "lspbridge"); err != nil {
+		t.Fatal(err)
 	}
 	opts := Options{Lspbridge: filepath.Join(bin, "lspbridge")}
 	tasks := []string{"prompt = 'mcp `flush`'\ncontains = ['lib.py:1']", "prompt = 'echo'\ncontains = ['--no-search']"}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/testbuild"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -59,15 +58,8 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValues(func() (string, error) {
-	// go test reuses a result until something that the test itself read changes.
-	for _, dir := range []string{"cmd/lspbridge", "bridge", "lspclient", "format"} {
-		err := filepath.WalkDir(filepath.Join("../../../..", dir), func(_ string, _ fs.DirEntry, err error) error { return err })
-		if err != nil {
-			return "", err
-		}
-	}
-	if out, err := exec.Command("go", "build", "-o", buildDir, "../..").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build: %w\n%s", err, out)
+	if err := testbuild.Programs(buildDir, "lspbridge"); err != nil {
+		return "", err
 	}
 	return exec.LookPath(filepath.Join(buildDir, "lspbridge"))
 })
