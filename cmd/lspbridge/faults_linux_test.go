@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -30,6 +31,9 @@ func faulty(t *testing.T, script lsptest.Script, stall string) *project {
 
 func TestFaultyServerIsRestartedAndTheQuestionRetried(t *testing.T) {
 	t.Parallel()
+	// Most cases wait idly for a hang to be noticed. With t.Parallel each would
+	// hold one of the few places that go test has, so they share this test's.
+	var cases sync.WaitGroup
 	for name, script := range map[string]lsptest.Script{
 		"never answers": {HangOn: "textDocument/definition", Lives: 1},
 		"never starts":  {HangOn: "initialize", Lives: 1},
@@ -37,11 +41,13 @@ func TestFaultyServerIsRestartedAndTheQuestionRetried(t *testing.T) {
 		"crashes":       {CrashOn: "textDocument/definition", Lives: 1},
 		"stray lines":   {Stray: true},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			faulty(t, script, "3s").wantReferences("Target", "app/use.ts:4")
+		cases.Go(func() {
+			t.Run(name, func(t *testing.T) {
+				faulty(t, script, "3s").wantReferences("Target", "app/use.ts:4")
+			})
 		})
 	}
+	cases.Wait()
 }
 
 func TestServerThatKeepsCrashingGivesAnHonestAnswer(t *testing.T) {

@@ -20,6 +20,8 @@ import (
 // TestMain lets the test binary be an agent, which does what its prompt says.
 func TestMain(m *testing.M) {
 	if len(os.Args) < 3 || os.Args[1] != "agent" {
+		// Under the race detector, each agent would sleep for a second as it exits.
+		os.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
 		os.Exit(m.Run())
 	}
 	action, rest, _ := strings.Cut(os.Args[2], " ")

@@ -57,7 +57,9 @@ func start(t *testing.T) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client, err := Start(t.Context(), child.Command{Argv: []string{self}, Env: []string{serverVariable + "=1"}})
+	// Under the race detector, the server would sleep for a second as it exits.
+	env := []string{serverVariable + "=1", "GORACE=atexit_sleep_ms=0"}
+	client, err := Start(t.Context(), child.Command{Argv: []string{self}, Env: env})
 	if err != nil {
 		t.Fatal(err)
 	}
