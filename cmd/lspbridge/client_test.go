@@ -44,9 +44,3 @@ func (p *project) askDaemon(params bridge.ReferencesParams) *format.Answer {
 	p.must(err)
 	return answer
 }
-
-// wantReferencesFromDaemon is wantReferences by way of askDaemon.
-func (p *project) wantReferencesFromDaemon(symbol, want string) {
-	p.t.Helper()
-	p.checkReferences(p.askDaemon(bridge.ReferencesParams{Symbol: symbol}), symbol, want)
-}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lspbridge/lspbridge/bridge"
 )
 
 // language is the smallest project that one server can be tested with.
@@ -63,6 +65,12 @@ func (l language) project(t *testing.T) *project {
 	return p
 }
 
+// wantTargetUsedAt is wantReferences for Target, by way of askDaemon.
+func (p *project) wantTargetUsedAt(want string) {
+	p.t.Helper()
+	p.checkReferences(p.askDaemon(bridge.ReferencesParams{Symbol: "Target"}), "Target", want)
+}
+
 func sorted(places ...string) string {
 	slices.Sort(places)
 	return strings.Join(places, " ")
@@ -78,16 +86,16 @@ func seesEveryWrite(t *testing.T, l language) {
 	for round := range rounds {
 		file := fmt.Sprintf("app/use%d%s", round, l.ending)
 		p.write(file, l.user("app"))
-		p.wantReferencesFromDaemon("Target", file+":4")
+		p.wantTargetUsedAt(file + ":4")
 		p.write(file, "\n"+l.user("app"))
-		p.wantReferencesFromDaemon("Target", file+":5")
+		p.wantTargetUsedAt(file + ":5")
 
 		folder := fmt.Sprint("pkg", round)
 		inNewPackage := folder + "/use" + l.ending
 		p.write(inNewPackage, l.user(folder))
-		p.wantReferencesFromDaemon("Target", sorted(file+":5", inNewPackage+":4"))
+		p.wantTargetUsedAt(sorted(file+":5", inNewPackage+":4"))
 		p.must(os.Remove(p.path(file)))
-		p.wantReferencesFromDaemon("Target", inNewPackage+":4")
+		p.wantTargetUsedAt(inNewPackage + ":4")
 		p.must(os.RemoveAll(p.path(folder)))
 	}
 	// The command and this process must have been served by the same servers.
@@ -110,18 +118,18 @@ func TestSubtleChangesAreSeen(t *testing.T) {
 
 			p.write(file, "\n"+l.user("app")) // the same size
 			p.must(os.Chtimes(p.path(file), old, old))
-			p.wantReferencesFromDaemon("Target", file+":5")
+			p.wantTargetUsedAt(file + ":5")
 
 			p.git("checkout", "-qb", "other")
 			p.must(os.Rename(p.path(file), p.path(moved)))
-			p.wantReferencesFromDaemon("Target", moved+":5")
+			p.wantTargetUsedAt(moved + ":5")
 			p.commit()
 			p.git("checkout", "-q", "-")
-			p.wantReferencesFromDaemon("Target", file+":4")
+			p.wantTargetUsedAt(file + ":4")
 
 			p.write(".gitignore", "use.*\n")
 			p.git("rm", "-q", "--cached", file)
-			p.wantReferencesFromDaemon("Target", "")
+			p.wantTargetUsedAt("")
 		}
 	})
 }
