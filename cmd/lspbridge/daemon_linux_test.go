@@ -115,7 +115,7 @@ func TestLeastRecentlyUsedWorkspaceGoesFirst(t *testing.T) {
 
 func TestWorksWhereThereCanBeNoDaemon(t *testing.T) {
 	t.Parallel()
-	p := mixedProject(t)
+	p := scriptProject(t)
 	p.write("../file", "")
 	p.env = append(p.env, "LSPBRIDGE_RUNTIME_DIR="+p.path("../file/run"))
 	if r := p.want(0, oneReference, "refs", "Target"); !strings.Contains(r.stderr, "working without it") {
@@ -125,7 +125,7 @@ func TestWorksWhereThereCanBeNoDaemon(t *testing.T) {
 
 func TestWorktreesAndRoots(t *testing.T) {
 	t.Parallel()
-	p := mixedProject(t)
+	p := scriptProject(t)
 	p.write(".gitignore", ".trees/\n.env\n")
 	p.commit()
 	for _, tree := range []string{".trees/nested", "../beside"} {

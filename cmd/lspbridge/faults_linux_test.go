@@ -15,15 +15,23 @@ import (
 
 const oneReference = "1 reference, complete\n"
 
+// scriptProject has one TypeScript function, Target, and one use of it.
+func scriptProject(t *testing.T) *project {
+	return newProject(t, scriptBase+"-- app/use.ts --\n"+scriptUser(""))
+}
+
+// mixedProject adds a Python function, work. The daemon then starts pyright
+// unasked, which takes seconds, so it is for tests that need two servers.
 func mixedProject(t *testing.T) *project {
-	return newProject(t, scriptBase+"-- app/use.ts --\n"+scriptUser("")+"-- job.py --\ndef work(): pass\nwork()\n")
+	p := scriptProject(t)
+	p.write("job.py", "def work(): pass\nwork()\n")
+	return p
 }
 
 // faulty puts the fake in front of TypeScript's real server.
-func faulty(t *testing.T, script lsptest.Script, stall string) *project {
-	p := mixedProject(t)
-	script.Real = installed(t, "native")
-	command, err := json.Marshal(lsptest.New(t, script).Command)
+func (p *project) faulty(script lsptest.Script, stall string) *project {
+	script.Real = installed(p.t, "native")
+	command, err := json.Marshal(lsptest.New(p.t, script).Command)
 	p.must(err)
 	p.configure(fmt.Sprintf("limits.stall = %q\n[servers.faulty]\nlanguage = \"typescript\"\nextensions = [\".ts\"]\ncommand = %s\n", stall, command))
 	return p
@@ -43,7 +51,7 @@ func TestFaultyServerIsRestartedAndTheQuestionRetried(t *testing.T) {
 	} {
 		cases.Go(func() {
 			t.Run(name, func(t *testing.T) {
-				faulty(t, script, "3s").wantReferences("Target", "app/use.ts:4")
+				scriptProject(t).faulty(script, "3s").wantReferences("Target", "app/use.ts:4")
 			})
 		})
 	}
@@ -52,7 +60,7 @@ func TestFaultyServerIsRestartedAndTheQuestionRetried(t *testing.T) {
 
 func TestServerThatKeepsCrashingGivesAnHonestAnswer(t *testing.T) {
 	t.Parallel()
-	p := faulty(t, lsptest.Script{CrashOn: "textDocument/definition"}, "1m")
+	p := mixedProject(t).faulty(lsptest.Script{CrashOn: "textDocument/definition"}, "1m")
 	a := p.ask("refs", "Target")
 	if a.Complete || places(a, format.Possible) != "app/use.ts:4" || !strings.Contains(fmt.Sprint(a.Notes), "lsptest: crash") {
 		t.Errorf("%+v", a)
@@ -63,7 +71,7 @@ func TestServerThatKeepsCrashingGivesAnHonestAnswer(t *testing.T) {
 
 func TestSlowCallBlocksNoOther(t *testing.T) {
 	t.Parallel()
-	p := faulty(t, lsptest.Script{HangOn: "initialize"}, "10m")
+	p := mixedProject(t).faulty(lsptest.Script{HangOn: "initialize"}, "10m")
 	s := p.serve("--timeout", "10m")
 	for id := 1; id <= 8; id++ {
 		s.ask(id, "Target")
@@ -81,7 +89,7 @@ func TestSlowCallBlocksNoOther(t *testing.T) {
 
 func TestDeadBackEndIsNeverAnEmptyAnswer(t *testing.T) {
 	t.Parallel()
-	p := mixedProject(t)
+	p := scriptProject(t)
 	p.flags = []string{"--server", "typescript=tsserver"}
 	for round := range 2 {
 		p.write("app/use.ts", strings.Repeat("\n", round)+scriptUser(""))

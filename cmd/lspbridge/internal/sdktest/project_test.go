@@ -108,10 +108,16 @@ func setUpProject(t testing.TB) *project {
 	return p
 }
 
+// reset restores the sources. It leaves alone those that are unchanged, since
+// any write to pyproject.toml restarts pyright.
 func (p *project) reset(t testing.TB) {
 	t.Helper()
 	for name, text := range sources {
-		must(t, os.WriteFile(filepath.Join(p.root, name), []byte(text), 0o600))
+		file := filepath.Join(p.root, name)
+		current, err := os.ReadFile(file)
+		if err != nil || string(current) != text {
+			must(t, os.WriteFile(file, []byte(text), 0o600))
+		}
 	}
 }
 
