@@ -34,7 +34,7 @@ func MissingParsers() []string { return registry.Unparsed() }
 
 // Service is the bridge's API, in this process or through the daemon.
 type Service interface {
-	// Ask answers one question. The answer may be shared, and must not be changed.
+	// Ask answers one question. The answer is the caller's own to change.
 	Ask(ctx context.Context, r Request) (*format.Answer, error)
 	// Warm returns when the workspace is loaded. Of the request it uses only
 	// Path, Roots, Timeout and Progress.
@@ -158,12 +158,11 @@ func (b *Bridge) Ask(ctx context.Context, r Request) (*format.Answer, error) {
 	}
 	defer s.report(r.Progress)()
 	answer, err := s.ask(ctx, r, routed)
-	if err != nil || !routed.elsewhere {
-		return answer, err
+	if err != nil {
+		return nil, err
 	}
-	marked := *answer
-	marked.Elsewhere = true
-	return &marked, nil
+	answer.Elsewhere = routed.elsewhere
+	return answer, nil
 }
 
 // Warm implements [Service].

@@ -13,6 +13,7 @@ import (
 const cacheBudget = 16 << 20
 
 // answerCache remembers complete answers until anything in the workspace changes.
+// It keeps copies and hands out copies, so no caller can change what another gets.
 type answerCache struct {
 	mu       sync.Mutex
 	snapshot *workspace.Snapshot
@@ -29,7 +30,7 @@ func (c *answerCache) get(key string, snapshot *workspace.Snapshot, epoch int64)
 	if !ok || slices.ContainsFunc(outcome.Outside, func(f *workspace.File) bool { return !f.Fresh() }) {
 		return nil
 	}
-	return outcome.Answer
+	return outcome.Answer.Clone()
 }
 
 func (c *answerCache) put(key string, outcome attempt.Outcome, epoch int64) {
@@ -46,6 +47,7 @@ func (c *answerCache) put(key string, outcome attempt.Outcome, epoch int64) {
 		c.snapshot, c.epoch, c.size, c.outcomes = outcome.Snapshot, epoch, 0, map[string]attempt.Outcome{}
 	}
 	if size <= cacheBudget {
+		outcome.Answer = outcome.Answer.Clone()
 		c.outcomes[key], c.size = outcome, c.size+size
 	}
 }

@@ -45,7 +45,7 @@ func TestFaultyServerIsRestartedAndTheQuestionRetried(t *testing.T) {
 	for name, script := range map[string]lsptest.Script{
 		"never answers": {HangOn: "textDocument/definition", Lives: 1},
 		"never starts":  {HangOn: "initialize", Lives: 1},
-		"stops reading": {DeafOn: "textDocument/documentSymbol", Lives: 1},
+		"stops reading": {DeafOn: "textDocument/definition", Lives: 1},
 		"crashes":       {CrashOn: "textDocument/definition", Lives: 1},
 		"stray lines":   {Stray: true},
 	} {
@@ -67,6 +67,33 @@ func TestServerThatKeepsCrashingGivesAnHonestAnswer(t *testing.T) {
 	}
 	p.want(0, "lsptest: crash", "status")
 	p.wantReferences("work", "job.py:2")
+}
+
+// No question may pass over a failed request, whichever it sends.
+func TestEveryFailedRequestLeavesAGap(t *testing.T) {
+	t.Parallel()
+	const shapes = "export interface Shape { area(): number }\nexport const one: Shape = { area: () => Target() };\nfunction Target() { return 1 }\n"
+	for method, questions := range map[string][]string{
+		"textDocument/definition":     {"refs shapes.ts:3", "calls one.area --direction callees", "rename shapes.ts:3 Other", "edit shapes.ts:3 --action delete"},
+		"textDocument/implementation": {"impls Shape", "impls Shape.area"},
+		"textDocument/diagnostic":     {"diagnostics shapes.ts"},
+		"textDocument/documentSymbol": {"outline broken.ts"},
+	} {
+		t.Run(method, func(t *testing.T) {
+			t.Parallel()
+			p := scriptProject(t).faulty(lsptest.Script{FailOn: method}, "1m")
+			p.write("shapes.ts", shapes)
+			p.write("broken.ts", "function open() {\n")
+			for _, question := range questions {
+				if a := p.ask(strings.Fields(question)...); a.Complete || !strings.Contains(fmt.Sprint(a.Notes), "lsptest: failure") {
+					t.Errorf("%s: %+v", question, a)
+				}
+			}
+			if p.read("shapes.ts") != shapes {
+				t.Error("an edit was made on an incomplete search")
+			}
+		})
+	}
 }
 
 func TestSlowCallBlocksNoOther(t *testing.T) {

@@ -105,18 +105,17 @@ func (c comparison) isOldError(e source.Span) bool {
 }
 
 func (c comparison) syntaxError(e source.Span) error {
-	// An error may begin far above what caused it.
-	at := e.Start
-	if len(c.written) > 0 && e.Contains(c.written[0].Start) {
-		at = c.written[0].Start
+	line := c.after.OffsetLine(min(e.Start, max(len(c.after.Bytes())-1, 0)))
+	place := fmt.Sprintf("%s:%d: %.80s", c.before.Path, line, bytes.TrimSpace(c.after.Line(line)))
+	inNewText := slices.ContainsFunc(c.written, func(written source.Span) bool { return written.Contains(e.Start) })
+	switch {
+	case c.Repairs && !inNewText:
+		return fmt.Errorf("the file has a syntax error that leaves the declaration with no sure end; edit it as text (%s)", place)
+	case inNewText || c.OldName != "":
+		return fmt.Errorf("the edit would leave a syntax error at %s", place)
 	}
-	line := c.after.OffsetLine(min(at, max(len(c.after.Bytes())-1, 0)))
-	shown := bytes.TrimSpace(c.after.Line(line))
-	problem := fmt.Sprintf("the edit would leave a syntax error near %s:%d: %.80s", c.before.Path, line, shown)
-	if c.Repairs {
-		return fmt.Errorf("%s; the file has one now too, so there is no telling where the declaration ends; edit it as text", problem)
-	}
-	return fmt.Errorf("%s", problem)
+	// The parser may notice an unclosed bracket only far from its cause.
+	return fmt.Errorf("the edit would leave a syntax error in %s; check the brackets and quotes of the new text", c.before.Path)
 }
 
 // newTextStandsAlone checks that no new declaration runs on into the old code after it.

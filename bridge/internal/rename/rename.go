@@ -73,10 +73,13 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, mentions Ment
 }
 
 func (r *renaming) subject() string {
-	if r.aliases != nil {
-		return "the alias " + r.old + " of " + r.Symbol.Qualified()
+	switch {
+	case r.aliases == nil:
+		return r.Symbol.Qualified()
+	case r.old == r.Symbol.Name:
+		return "the alias " + r.old
 	}
-	return r.Symbol.Qualified()
+	return "the alias " + r.old + " of " + r.Symbol.Qualified()
 }
 
 // chooseCode decides which names in code change. Its error is a reason to
