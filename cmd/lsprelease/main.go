@@ -1,7 +1,10 @@
 // Command lsprelease builds lspbridge's release archives and their checksums.
 // Run it in a checkout:
 //
-//	go run ./cmd/lsprelease [--version V] [--out dist] [--targets linux/amd64,darwin]
+//	go run ./cmd/lsprelease [--version V] [--out dist] [--targets linux/amd64,darwin] [--zig PATH]
+//
+// lspbridge's parsers are written in C, so every target is built with cgo. The C
+// compiler is a pinned version of Zig, which builds for all of them on one machine.
 package main
 
 import (
@@ -34,10 +37,13 @@ func newCommand() *cobra.Command {
 		Args:          cobra.NoArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return r.run(cmd.Context(), cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return r.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
 	}
 	cmd.Flags().StringVar(&r.version, "version", "", "the `VERSION` to build in (default: from git describe)")
 	cmd.Flags().StringVar(&r.out, "out", "dist", "the `DIR` to write to")
 	cmd.Flags().StringSliceVar(&r.targets, "targets", nil, "build only these `TARGETS`, each OS, ARCH or OS/ARCH (default: linux, darwin and windows on amd64 and arm64)")
+	cmd.Flags().StringVar(&r.zig, "zig", "", "the `PATH` of the zig command, used only if it is version "+zigVersion+" (default: zig on PATH, or else one installed into the user's cache)")
 	return cmd
 }

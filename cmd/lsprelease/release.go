@@ -11,32 +11,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/format"
 )
-
-type target struct{ os, arch string }
-
-func (t target) matches(name string) bool {
-	return name == t.os || name == t.arch || name == t.os+"/"+t.arch
-}
-
-var allTargets = []target{
-	{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"}, {"windows", "arm64"},
-}
-
-func selectTargets(names []string) ([]target, error) {
-	for _, name := range names {
-		if !slices.ContainsFunc(allTargets, func(t target) bool { return t.matches(name) }) {
-			return nil, fmt.Errorf("there is no target %q; give linux, darwin or windows, amd64 or arm64, or both as linux/amd64", name)
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(allTargets), func(t target) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, t.matches)
-	}), nil
-}
 
 // A version becomes part of file names and of the linker's flags.
 var validVersion = regexp.MustCompile(`^\w[\w.+-]*$`)
@@ -44,11 +22,14 @@ var validVersion = regexp.MustCompile(`^\w[\w.+-]*$`)
 type release struct {
 	version, out string
 	targets      []string
+	// zig is what --zig names, until run replaces it with the compiler to use.
+	zig string
 	// source is the module's folder.
 	source string
 }
 
-func (r *release) run(ctx context.Context, progress io.Writer) error {
+// run names each file that it writes on progress, and says anything else on notes.
+func (r *release) run(ctx context.Context, progress, notes io.Writer) error {
 	targets, err := selectTargets(r.targets)
 	if err != nil {
 		return err
@@ -67,6 +48,10 @@ func (r *release) run(ctx context.Context, progress io.Writer) error {
 	if err := os.MkdirAll(r.out, 0o777); err != nil {
 		return err
 	}
+	r.zig, err = findZig(ctx, r.zig, notes)
+	if err != nil {
+		return err
+	}
 	write := func(name string, data []byte) error {
 		name = filepath.Join(r.out, name)
 		fmt.Fprintln(progress, format.Escape(name))
@@ -79,7 +64,7 @@ func (r *release) run(ctx context.Context, progress io.Writer) error {
 			err = write(name, data)
 		}
 		if err != nil {
-			return fmt.Errorf("%s/%s: %w", t.os, t.arch, err)
+			return fmt.Errorf("%s: %w", t, err)
 		}
 		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(data), name)
 	}
@@ -97,10 +82,8 @@ func (r *release) archive(ctx context.Context, t target) (name string, data []by
 	if t.os == "windows" {
 		program, extension, pack = "lspbridge.exe", ".zip", packZip
 	}
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false",
-		"-ldflags", "-s -w -X main.version="+r.version, "-o", filepath.Join(stage, program), "./cmd/lspbridge")
-	build.Dir, build.Env = r.source, append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.os, "GOARCH="+t.arch)
-	if _, err := output(build); err != nil {
+	b := build{target: t, version: r.version, source: r.source, zig: r.zig, stubs: filepath.Join(stage, "stubs")}
+	if err := b.run(ctx, filepath.Join(stage, program)); err != nil {
 		return "", nil, err
 	}
 	folder := strings.Join([]string{"lspbridge", r.version, t.os, t.arch}, "_")

@@ -30,8 +30,25 @@ func runRelease(args ...string) error {
 	return cmd.Execute()
 }
 
-// The module is a small one, since building lspbridge anew takes a minute.
+// run returns the output of a command that must succeed.
+func run(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), args[0], args[1:]...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v: %s", args, err, out)
+	}
+	return string(out)
+}
+
+// The module is a small one, since building lspbridge anew takes minutes. It has
+// no C, so a stand-in for Zig will do. The real one is tested in cross_test.go.
 func TestReleaseOfATaggedCheckout(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles Go's runtime")
+	}
+	zig := fakeZig(t, t.TempDir(), zigVersion)
+	otherZig := fakeZig(t, t.TempDir(), zigVersion)
+	t.Setenv("CGO_ENABLED", "0") // the user's setting must not count
 	t.Chdir(t.TempDir())
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	must(t, os.CopyFS(".", fstest.MapFS{
@@ -39,21 +56,13 @@ func TestReleaseOfATaggedCheckout(t *testing.T) {
 		"docs/hosts.md":         {Data: []byte("hosts")},
 		"cmd/lspbridge/main.go": {Data: []byte("package main\nvar version string\nfunc main() { print(version) }\n")},
 	}))
-	run := func(args ...string) string {
-		t.Helper()
-		out, err := exec.CommandContext(t.Context(), args[0], args[1:]...).CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v: %v: %s", args, err, out)
-		}
-		return string(out)
-	}
-	run("git", "init")
-	run("git", "-c", "user.name=t", "-c", "user.email=t@example.test", "commit", "--allow-empty", "-m", "first")
-	run("git", "tag", "v1.2.3")
+	run(t, "git", "init")
+	run(t, "git", "-c", "user.name=t", "-c", "user.email=t@example.test", "commit", "--allow-empty", "-m", "first")
+	run(t, "git", "tag", "v1.2.3")
 
 	here, folder := runtime.GOOS+"/"+runtime.GOARCH, "lspbridge_v1.2.3_"+runtime.GOOS+"_"+runtime.GOARCH
-	must(t, runRelease("--targets", here))
-	must(t, runRelease("--targets", here, "--version", "v1.2.3", "--out", "again"))
+	must(t, runRelease("--zig", zig, "--targets", here))
+	must(t, runRelease("--zig", otherZig, "--targets", here, "--version", "v1.2.3", "--out", "again"))
 	archives, _ := filepath.Glob("dist/" + folder + ".*")
 	if len(archives) != 1 {
 		t.Fatalf("want one archive, got %v", archives)
@@ -66,12 +75,36 @@ func TestReleaseOfATaggedCheckout(t *testing.T) {
 			t.Errorf("%s has checksums %q, want %q", dir, got, want)
 		}
 	}
-	run("tar", "-xf", archives[0])
-	if got := run("./" + folder + "/lspbridge"); got != "v1.2.3" {
+	run(t, "tar", "-xf", archives[0])
+	if got := run(t, "./"+folder+"/lspbridge"); got != "v1.2.3" {
 		t.Errorf("the program's version is %q", got)
 	}
 	if got, _ := os.ReadFile(folder + "/docs/hosts.md"); string(got) != "hosts" {
 		t.Errorf("the archive's docs hold %q", got)
+	}
+
+	// The daemon relies on another program of the same version having another build ID.
+	firstID := run(t, "go", "tool", "buildid", folder+"/lspbridge")
+	must(t, os.WriteFile("cmd/lspbridge/main.go", []byte("package main\nvar version string\nfunc main() { println(version) }\n"), 0o600))
+	must(t, runRelease("--zig", zig, "--targets", here))
+	run(t, "tar", "-xf", archives[0])
+	if id := run(t, "go", "tool", "buildid", folder+"/lspbridge"); id == firstID {
+		t.Errorf("two different programs have the build ID %s", id)
+	}
+
+	// A wrapper around the go command turns cgo off behind lsprelease's back.
+	realGo, err := exec.LookPath("go")
+	must(t, err)
+	wrappers := t.TempDir()
+	writeScript(t, filepath.Join(wrappers, "go"), `CGO_ENABLED=0 exec "$REAL_GO" "$@"`)
+	t.Setenv("REAL_GO", realGo)
+	t.Setenv("PATH", wrappers+string(os.PathListSeparator)+os.Getenv("PATH"))
+	err = runRelease("--zig", zig, "--targets", here, "--out", "without")
+	if err == nil || !strings.Contains(err.Error(), "without cgo") {
+		t.Errorf("a build without cgo gives %v", err)
+	}
+	if written, _ := filepath.Glob("without/*"); len(written) > 0 {
+		t.Errorf("a build without cgo wrote %v", written)
 	}
 }
 
@@ -82,18 +115,6 @@ func TestZip(t *testing.T) {
 	must(t, err)
 	if got, err := fs.ReadFile(archive, "a/lspbridge.exe"); string(got) != "program" {
 		t.Errorf("got %q, %v", got, err)
-	}
-}
-
-func TestSelectTargets(t *testing.T) {
-	for names, want := range map[string]string{
-		"":                     "[{linux amd64} {linux arm64} {darwin amd64} {darwin arm64} {windows amd64} {windows arm64}]",
-		"arm64":                "[{linux arm64} {darwin arm64} {windows arm64}]",
-		"darwin windows/amd64": "[{darwin amd64} {darwin arm64} {windows amd64}]",
-	} {
-		if got, err := selectTargets(strings.Fields(names)); err != nil || fmt.Sprint(got) != want {
-			t.Errorf("%q selects %v, %v", names, got, err)
-		}
 	}
 }
 
