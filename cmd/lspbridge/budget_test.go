@@ -115,7 +115,7 @@ class Charts:
 GET /API/v1/chart
 `)
 	p.write("notes\x1b[31m.txt", "/api/v1/chart \x1b]0;title\x07\n")
-	cold := p.want(0, "not warm yet", "search", "/api/v1/chart", "--no-daemon").stdout
+	cold := p.want(0, "[in Charts.show]", "search", "/api/v1/chart", "--no-daemon").stdout
 	if !strings.Contains(cold, "3 matches in 3 files, complete") || strings.ContainsAny(cold, "\x1b\x07") {
 		t.Errorf("%q", cold)
 	}

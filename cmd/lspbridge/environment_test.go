@@ -45,7 +45,8 @@ func TestMissingServerAffectsOnlyItsLanguage(t *testing.T) {
 
 	a := p.ask("refs", "render")
 	notes := strings.Join(a.Notes, "\n")
-	if a.Complete || places(a, format.Possible) != "job.rb:2 web/a.ts:1 web/a.ts:2" || places(a, format.Mention) != "job.rb:1" ||
+	if a.Complete || places(a, format.Possible) != "job.rb:2 web/a.ts:2" || places(a, format.Declaration) != "web/a.ts:1" ||
+		places(a, format.Mention) != "job.rb:1" ||
 		!strings.Contains(notes, "run: npm install --ignore-scripts") || !strings.Contains(notes, "no language server is configured for ruby") {
 		t.Errorf("%+v", a)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -35,6 +36,8 @@ type project struct {
 	env  []string
 	// flags go after the name of every question.
 	flags []string
+	// program is run in place of the test binary, if it is set.
+	program string
 }
 
 type result struct {
@@ -160,7 +163,7 @@ func (p *project) command(args ...string) *exec.Cmd {
 	if args[0] != "stop" && args[0] != "status" {
 		args = append(append([]string{args[0]}, p.flags...), args[1:]...)
 	}
-	cmd := exec.Command(self, args...)
+	cmd := exec.Command(cmp.Or(p.program, self), args...)
 	cmd.Dir, cmd.Env = p.root, p.env
 	return cmd
 }

@@ -31,9 +31,15 @@ type memoKey struct {
 
 // Definition returns no sites for a name that the server cannot resolve.
 func (a *Attempt) Definition(at Site) ([]Site, bool) {
-	found, ok := a.ask(request{"definition", (*lspclient.Client).Definition}, at)
-	// A server stops at an import that it cannot follow.
-	return slices.DeleteFunc(found, func(s Site) bool { return s.Has(source.Imported) }), ok
+	definition := request{"definition", (*lspclient.Client).Definition}
+	isImport := func(s Site) bool { return s.Has(source.Imported) }
+	found, ok := a.ask(definition, at)
+	// A server stops at an import that it cannot follow. tsserver also stops at
+	// that of a whole module, and goes on when asked there.
+	if len(found) == 1 && isImport(found[0]) && found[0] != at {
+		found, ok = a.ask(definition, found[0])
+	}
+	return slices.DeleteFunc(found, isImport), ok
 }
 
 // Targets is [Attempt.Definition] for a caller to whom a failure and an

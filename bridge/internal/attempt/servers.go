@@ -8,6 +8,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/lspclient"
 )
 
 // This file finds the server for a file.
@@ -168,8 +169,21 @@ func (a *Attempt) Offers(s *workspace.Source, feature Feature) bool {
 	lease, err := a.server(s)
 	if err != nil {
 		a.fail(s.Path, err)
+		return false
 	}
-	return err == nil && lease.Offers(string(feature))
+	return lease.Offers(string(feature)) && (feature != TypeHierarchy || a.knowsTypeHierarchy(lease, s))
+}
+
+// knowsTypeHierarchy tries the request once, since clangd 14 announces it but
+// means an older one of its own. Any other failure is left to the real request.
+func (a *Attempt) knowsTypeHierarchy(lease *servers.Lease, s *workspace.Source) bool {
+	known, asked := lease.Memo.Load(TypeHierarchy)
+	if !asked {
+		_, err := lease.Supertypes(a.ctx, servers.Document(s), 0)
+		known = !errors.Is(err, lspclient.ErrUnsupported)
+		lease.Memo.Store(TypeHierarchy, known)
+	}
+	return known.(bool)
 }
 
 // ListsAllReferences reports whether the references that a file's server gives

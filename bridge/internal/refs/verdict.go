@@ -82,12 +82,23 @@ func (r rules) resolved(at site, targets []site) Classification {
 	if at.Has(source.Member) && r.mayMatch(target) {
 		return Classification{Verdict: format.Possible, Reason: whyStructural}
 	}
-	if injector, ok := at.Language.(lang.Injector); ok && target.Source == at.Source {
-		if reason := injector.Injects(r.symbol.ForRules(), target.Use()); reason != "" {
-			return Classification{Verdict: format.Possible, Reason: reason}
-		}
+	if reason := r.injection(at, target); reason != "" {
+		return Classification{Verdict: format.Possible, Reason: reason}
 	}
 	return Classification{Verdict: format.Other, Target: target}
+}
+
+// injection returns why a framework may put the symbol into another binding, or "".
+func (r rules) injection(at, binding site) string {
+	injector, ok := at.Language.(lang.Injector)
+	if !ok || binding.Source != at.Source {
+		return ""
+	}
+	use := binding.Use()
+	if !binding.Syntax().Parsed { // Any binding may be a parameter.
+		use.Role |= source.Parameter
+	}
+	return injector.Injects(r.symbol.ForRules(), use)
 }
 
 // unresolved classifies a site for which the server gave no declaration.

@@ -69,11 +69,11 @@ func TestServerOutline(t *testing.T) {
 			symbol(class, "A", "class", "class A", "A", "}",
 				symbol(class, "run", "function", "run", "run", ") }",
 					symbol(class, "go() callback", "function", "() =>", "()", "y }", symbol(class, "y", "variable", "y }", "y", "let y")))),
-		}, "2-5 class A <B\n4-4 method A.run\n4-4 variable A.run.y local"},
+		}, "2-5 class A <B @sealed\n4-4 method A.run\n4-4 variable A.run.y local"},
 		{Known()[".rs"], rust, []source.Symbol{
 			symbol(rust, "impl Shape for Square", "object", "///", "Square", "}", symbol(rust, "area", "function", "fn", "area", "{}")),
-		}, "2-5 impl Square <Shape\n4-4 method Square.area"},
-		{Known()[".cc"], cpp, []source.Symbol{symbol(cpp, "Square::area", "method", "int", "area", "}")}, "1-2 method Square.area"},
+		}, "2-5 impl Square <Shape @#[inline]\n4-4 method Square.area"},
+		{Known()[".cc"], cpp, []source.Symbol{symbol(cpp, "Square::area", "method", "int", "area", "}")}, "1-2 method Square.area @template <class T>"},
 	} {
 		src := []byte(c.src)
 		if got := langtest.Decls(c.language.ServerOutline(c.language.Parse("", src), src, c.symbols), src); got != c.want {

@@ -21,7 +21,14 @@ type Lexicon struct {
 	// Lifetimes means that 'a opens no string, and that r#"this"# is one.
 	Lifetimes bool
 
+	// Elements are tags such as <This />.
+	Elements bool
+
 	Keywords []string
+	// Modifiers are the words before a declaration that a server may leave out of its range.
+	Modifiers []string
+	// FunctionMarks are what a function literal has outside its brackets.
+	FunctionMarks []string
 	// ImportMarks are what a line with an import begins with.
 	ImportMarks []string
 	// Indented means that a colon and indentation make a body, in place of braces.
@@ -51,8 +58,9 @@ func Known() map[string]Language {
 	}
 	add(New("c", Lexicon{
 		LineComment: "//", BlockComments: true, Quotes: PlainQuotes, AbstractEnd: "= 0",
-		Keywords: strings.Fields("case char class const do double else enum float for if int long new return short sizeof static struct switch void while"),
-	}, lang.Traits{DecoratorMarks: []string{"template", "[["}, OftenAuxiliary: true}), "c h cc cpp cxx hh hpp hxx")
+		Keywords: strings.Fields(`case char class const do double else enum final float for if int long new private protected public
+			return short sizeof static struct switch virtual void while`),
+	}, lang.Traits{BasesInHeader: true, DecoratorMarks: []string{"template", "[["}, OftenAuxiliary: true}), "c h cc cpp cxx hh hpp hxx")
 	add(New("rust", Lexicon{
 		LineComment: "//", BlockComments: true, Quotes: []Quote{{Mark: `"`, Multiline: true}, {Mark: `'`}}, Lifetimes: true,
 		ImportMarks: []string{"use ", "pub use ", "pub(crate) use "},

@@ -31,7 +31,12 @@ func (o *outliner) add(symbols []source.Symbol, parent *source.Decl, anonymous b
 			o.add(symbol.Children, parent, true)
 			continue
 		}
+		// TypeScript 7 lists the members of a type literal in a header as the class's.
+		if parent.IsType() && d.At < parent.HeaderEnd {
+			continue
+		}
 		d.SetParent(parent)
+		d.Callable = o.isCallable(d)
 		if anonymous {
 			d.Rank = source.Local
 		}
@@ -98,10 +103,24 @@ func (o *outliner) extension(d *source.Decl) *source.Decl {
 	return d
 }
 
+// isCallable is also true of a variable whose value is a function literal.
+func (o *outliner) isCallable(d *source.Decl) bool {
+	if !d.Is(source.Variable, source.Constant, source.Property, source.Field) {
+		return d.Is(source.Function, source.Method, source.Constructor)
+	}
+	return slices.ContainsFunc(o.lexicon.FunctionMarks, func(mark string) bool {
+		for at := o.find(d.At+len(d.Name), d.End, mark[0]); at < d.End; at = o.find(at+1, d.End, mark[0]) {
+			if bytes.HasPrefix(o.src[at:], []byte(mark)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // settleKind evens out the kinds that servers give to members.
 func settleKind(d *source.Decl) {
 	inValue := d.Parent.Is(source.Variable, source.Constant, source.Property)
-	d.Callable = d.Is(source.Function, source.Method, source.Constructor)
 	d.Constructs = d.Is(source.Constructor)
 	switch {
 	case d.Parent.Is(source.Enum) && !d.Callable:
@@ -143,6 +162,8 @@ func (o *outliner) findStart(d *source.Decl) {
 		if next > d.At {
 			break
 		}
+		name, _, _ := strings.Cut(string(o.src[d.Head:next]), "(")
+		d.Decorators = append(d.Decorators, strings.TrimSpace(strings.TrimPrefix(name, "@")))
 		d.Head = next
 	}
 }
@@ -202,7 +223,7 @@ func (o *outliner) headerNames(d *source.Decl) []int {
 		before, after := mask[:at-header.Start], mask[at-header.Start+len(word):]
 		depth := countAny(before, "<[") - countAny(before, ">]")
 		item := before[bytes.LastIndexByte(before, ',')+1:]
-		isLast := len(after) == 0 || strings.IndexByte(".(=", after[0]) < 0
+		isLast := len(after) == 0 || strings.IndexByte(".(=:", after[0]) < 0
 		if depth == 0 && isLast && word != "extends" && word != "implements" && (countAny(item, "=") == 0 || countAny(item, "<[") > 0) {
 			names = append(names, at)
 		}
@@ -225,7 +246,7 @@ func (o *outliner) describe(d *source.Decl) {
 	if d.Callable || d.IsType() {
 		d.HeaderEnd = o.findBody(d)
 	}
-	if d.Is(source.Class, source.Interface) && o.traits.BasesInHeader {
+	if d.Is(source.Class, source.Interface, source.Struct) && o.traits.BasesInHeader {
 		d.Bases = o.headerNames(d)
 	}
 	d.Distinct = d.Parent.Is(source.Extension) // Two blocks may each have a member of one name.
@@ -234,10 +255,22 @@ func (o *outliner) describe(d *source.Decl) {
 	hasNoBody := d.Callable && d.HeaderEnd == 0
 	endsAbstract := o.lexicon.AbstractEnd != "" && bytes.HasSuffix(o.src[:d.End], []byte(o.lexicon.AbstractEnd))
 	d.Abstract = bytes.Contains(head, []byte("abstract")) || hasNoBody && (endsAbstract || d.Parent.Is(source.Interface))
+	d.Structural = d.Is(source.Interface)
+	d.Optional = bytes.HasPrefix(o.src[d.At+len(d.Name):], []byte("?"))
 	d.Static = source.Words(head, "static") != nil
+	d.Shared = o.isPartOfStatement(d)
+	// pyright gives only the name of a variable. Its statement may bind others too.
+	if d.End == d.At+len(d.Name) && o.lexicon.Indented {
+		d.End, d.Shared = o.file.PreviousCode(o.src, o.find(d.End, len(o.src), '\n'))+1, true
+	}
+}
 
-	// Outside a type, a comma ties one variable to the next.
+// isPartOfStatement looks for a keyword on the line above, or outside a type a
+// comma that ties one variable to the next.
+func (o *outliner) isPartOfStatement(d *source.Decl) bool {
 	last, next := o.file.PreviousCode(o.src, d.Start), o.file.NextCode(o.src, d.End)
 	tied := last >= 0 && o.src[last] == ',' || next < len(o.src) && o.src[next] == ','
-	d.Shared = tied && !d.Parent.IsType()
+	start, _ := source.NameAt(o.src, last+1)
+	followsKeyword := slices.Contains(o.lexicon.Modifiers, string(o.src[start:last+1]))
+	return tied && !d.Parent.IsType() || followsKeyword
 }

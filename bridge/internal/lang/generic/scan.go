@@ -150,7 +150,8 @@ func (s *scanner) word(at int, word string) int {
 		s.importDepth = len(s.brackets)
 	}
 	role := s.role(at, end)
-	if !role.Has(source.Member) && slices.Contains(s.Keywords, word) {
+	callsBase := word == "super" && role.Has(source.Call)
+	if !role.Has(source.Member) && !callsBase && slices.Contains(s.Keywords, word) {
 		return end
 	}
 	if role.Has(source.Imported) && s.follows("as") && len(s.file.Names) > 0 {
@@ -201,13 +202,24 @@ func (s *scanner) role(start, end int) source.Role {
 	if s.follows(".") && !s.follows("..") || s.follows("->") && s.previous == start-1 || s.follows(".#") {
 		role |= source.Member
 	}
+	if s.follows("super.") || s.follows("super().") {
+		role |= source.OnSuper
+	}
 	if s.has(end, "(") {
 		role |= source.Call
+	}
+	if s.Elements && s.opensTag(start) && !s.has(end, ".") {
+		role |= source.Call | source.Element
 	}
 	if s.importDepth >= 0 {
 		role |= source.Imported
 	}
 	return role
+}
+
+// opensTag is false of the b in "a<b" and "a << b".
+func (s *scanner) opensTag(name int) bool {
+	return name >= 2 && s.src[name-1] == '<' && s.src[name-2] != '<' && !source.IsNameByte(s.src[name-2])
 }
 
 // prefixed scans a string such as f"…" or r#"…"#. It returns the word's end if there is none.

@@ -3,6 +3,7 @@ package python
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
@@ -41,11 +42,12 @@ func New() Language {
 	})}
 }
 
-// ServerOutline adds what a member's name says about it.
+// ServerOutline adds what the names of members and bases say.
 func (l Language) ServerOutline(file *source.File, src []byte, symbols []source.Symbol) source.Outline {
 	outline := l.Language.ServerOutline(file, src, symbols)
 	for _, d := range outline {
 		markSpecial(d)
+		d.Structural = slices.ContainsFunc(d.Bases, func(base int) bool { return source.WordAt(src, base) == "Protocol" })
 	}
 	return outline
 }

@@ -26,9 +26,11 @@ type Language struct{ generic.Language }
 // New returns the language.
 func New() Language {
 	lexicon := generic.Lexicon{
-		LineComment: "//", BlockComments: true, RegularExpressions: true,
-		Quotes:      append([]generic.Quote{{Mark: "`", Multiline: true, Hole: "${"}}, generic.PlainQuotes...),
-		ImportMarks: []string{"import ", "export {", "export type {"},
+		LineComment: "//", BlockComments: true, RegularExpressions: true, Elements: true,
+		Modifiers:     []string{"const", "let", "var", "export", "default"},
+		FunctionMarks: []string{"=>", "function"},
+		Quotes:        append([]generic.Quote{{Mark: "`", Multiline: true, Hole: "${"}}, generic.PlainQuotes...),
+		ImportMarks:   []string{"import ", "export {", "export type {"},
 		Keywords: strings.Fields(`await break case catch class const continue debugger default delete do else enum export
 			extends false finally for function if import in instanceof let new null return static super switch this throw
 			true try typeof var void while with yield`),
