@@ -29,13 +29,16 @@ type rawSession struct {
 
 func newRaw(ctx context.Context, w Workspace) (Arm, error) {
 	server, err := locateServer(ctx, w)
+	if err != nil {
+		return Arm{}, err
+	}
 	return Arm{Version: describe(server), Connect: func(ctx context.Context) (Session, error) {
 		process, err := startServer(ctx, w, server)
 		if err != nil {
 			return nil, err
 		}
 		return &rawSession{w, process, map[string]int{}}, nil
-	}}, err
+	}}, nil
 }
 
 func (s *rawSession) Ask(ctx context.Context, q oracle.Question) (Answer, error) {
