@@ -64,6 +64,19 @@ func Second() {}
 3-5 function First
 7-7 function Second`},
 		{Path: "a.go", Source: ``, Want: ``},
+		{Path: "a.go", Source: `package p
+
+//go:generate stringer
+//go:fix inline
+func Old() {
+	open, n, shut := func() {}, 1, func() {
+	}
+}
+`, Want: `
+1-1 package p local
+4-8 function Old
+6-7 variable Old.open callable local shared
+6-7 variable Old.shut callable local shared`},
 	})
 }
 

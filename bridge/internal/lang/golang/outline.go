@@ -37,7 +37,7 @@ func (r *reader) visit(node ast.Node, in scope) {
 			r.visit(n.Type, local)
 			r.visit(n.Body, local)
 		case *ast.AssignStmt:
-			return !r.closure(n, in)
+			r.assignment(n, in)
 		case *ast.StructType, *ast.InterfaceType:
 			r.members(n.(ast.Expr), scope{in.parent, max(in.rank, source.Incidental)})
 		default:
@@ -70,10 +70,14 @@ func (r *reader) directivesStart(start int) int {
 	}
 }
 
+// fileDirectives concern a whole file or program, wherever they stand.
+var fileDirectives = []string{"build", "debug", "generate"}
+
 func isDirective(comment string) bool {
-	return slices.ContainsFunc([]string{"//go:embed", "//go:linkname", "//go:no", "//go:wasm", "//export "}, func(prefix string) bool {
-		return strings.HasPrefix(comment, prefix)
-	})
+	if directive, ok := ast.ParseDirective(token.NoPos, comment); ok {
+		return directive.Tool == "go" && !slices.Contains(fileDirectives, directive.Name)
+	}
+	return strings.HasPrefix(comment, "//export ")
 }
 
 func (r *reader) function(n *ast.FuncDecl) {
@@ -95,20 +99,26 @@ func (r *reader) function(n *ast.FuncDecl) {
 	}
 }
 
-// closure declares the f of "f := func() {}", and reports whether it was that.
-func (r *reader) closure(n *ast.AssignStmt, in scope) bool {
-	if n.Tok != token.DEFINE || len(n.Lhs) != 1 || len(n.Rhs) != 1 {
-		return false
+// assignment declares the f of "f := func() {}" and of "f, n := func() {}, 1".
+func (r *reader) assignment(n *ast.AssignStmt, in scope) {
+	for _, target := range n.Lhs {
+		r.visit(target, in)
 	}
-	name, isName := n.Lhs[0].(*ast.Ident)
-	literal, isFunction := n.Rhs[0].(*ast.FuncLit)
-	if !isName || !isFunction {
-		return false
+	for i, value := range n.Rhs {
+		literal, isFunction := value.(*ast.FuncLit)
+		if !isFunction || n.Tok != token.DEFINE || len(n.Lhs) != len(n.Rhs) {
+			r.visit(value, in)
+			continue
+		}
+		inside := in
+		if name, ok := n.Lhs[i].(*ast.Ident); ok {
+			d := r.add(name, source.Variable, r.span(n), in)
+			d.Callable, d.HeaderEnd = true, r.offset(literal.Body.Lbrace)
+			d.Shared = len(n.Lhs) > 1
+			inside.parent = d
+		}
+		r.visit(literal, inside)
 	}
-	d := r.add(name, source.Variable, r.span(n), in)
-	d.Callable, d.HeaderEnd = true, r.offset(literal.Body.Lbrace)
-	r.visit(literal, scope{d, source.Local})
-	return true
 }
 
 // general reads a declaration that begins with import, const, var or type.
