@@ -1,13 +1,17 @@
 package python
 
-import "github.com/lspbridge/lspbridge/bridge/internal/source"
+import (
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
 
 // name records an identifier, and the variable that it declares, if any.
 func (r *reader) name(n *node, in scope) {
 	if n.Start == n.End { // The parser made it up to get past an error.
 		return
 	}
-	role := r.role(n)
+	role := r.role(n, in)
 	if in.importing {
 		role = source.Imported
 	}
@@ -19,7 +23,7 @@ func (r *reader) name(n *node, in scope) {
 	}
 }
 
-func (r *reader) role(n *node) source.Role {
+func (r *reader) role(n *node, in scope) source.Role {
 	var role source.Role
 	// whole is the expression that ends in the name.
 	whole := n
@@ -32,7 +36,7 @@ func (r *reader) role(n *node) source.Role {
 		return source.Declares | source.Parameter
 	case n.IsField("attribute", "attribute"):
 		whole = n.Parent
-		role = source.Member | r.receiverRole(whole.Child("object"))
+		role = source.Member | r.receiverRole(whole.Child("object"), in)
 	case n.Previous.Is("."): // in a pattern or a type
 		whole = n.Parent
 		role = source.Member | source.OnName
@@ -50,9 +54,9 @@ func (r *reader) role(n *node) source.Role {
 	return role
 }
 
-func (r *reader) receiverRole(receiver *node) source.Role {
+func (r *reader) receiverRole(receiver *node, in scope) source.Role {
 	switch {
-	case receiver.Is("identifier") && (r.text(receiver) == "self" || r.text(receiver) == "cls"):
+	case receiver.Is("identifier") && slices.Contains(in.selves, r.text(receiver)):
 		return source.OnName | source.OnSelf
 	case receiver.Is("identifier", "attribute"):
 		return source.OnName

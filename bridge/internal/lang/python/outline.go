@@ -12,6 +12,8 @@ type scope struct {
 	parent *source.Decl
 	// class is the class that self stands for, or nil.
 	class *source.Decl
+	// selves are the names that stand for that class or its instance, such as self.
+	selves []string
 	// local is true inside a function or a lambda.
 	local     bool
 	importing bool
@@ -55,7 +57,7 @@ func (r *reader) definition(n *node, in scope) scope {
 	if in.parent.IsType() {
 		d.Kind = source.Method
 	}
-	return scope{parent: d, class: in.class, local: true}
+	return scope{parent: d, class: in.class, selves: r.selvesInside(n, d, in), local: true}
 }
 
 // remarksEnd returns the end of the comments that close a definition's body. One

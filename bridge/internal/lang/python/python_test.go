@@ -73,6 +73,30 @@ __all__ = ["z"]
 at the margin"""
 def g(): pass`, Want: `1-3 function café
 4-4 function g`},
+		{Path: "a.py", Source: `class Options:
+    def __new__(cls):
+        made = super().__new__(cls)
+        made.fresh = True
+    def attach(this: "Options", cls):
+        this.model = cls
+        cls.meta = this
+        def own():
+            this.used = True
+        def foreign(this):
+            this.other = 1
+    @staticmethod
+    def reset(self):
+        self.count = 0
+`, Want: `
+1-14 class Options
+2-4 method Options.__new__ constructs
+4-4 field Options.fresh
+5-11 method Options.attach
+6-6 field Options.model
+8-9 function Options.attach.own local
+9-9 field Options.used
+10-11 function Options.attach.foreign local
+12-14 method Options.reset @staticmethod`},
 	})
 }
 
@@ -103,10 +127,11 @@ def o(p=q()): f"{r()}"`, Want: `a c H i k m q r`},
 
 func TestBindings(t *testing.T) {
 	langtest.Run(t, New(), langtest.Having(source.Declares), []langtest.Case{
-		{Path: "a.py", Source: `def a(b, c=d, *e: f, **g):
-    h, (i, j.k) = self.l = m(n=o)
+		{Path: "a.py", Source: `class K:
+  def a(b, c=d, *e: f, **g):
+    h, (i, j.k) = b.l = m(n=o)
     p += 1
-    with q as r: (s := t)`, Want: `a b c e g h i l r s`},
+    with q as r: (s := t)`, Want: `K a b c e g h i l r s`},
 	})
 }
 
