@@ -62,7 +62,7 @@ func (r *reader) member(n *node, in scope) *source.Decl {
 
 	if n.Parent.Is("object") {
 		d.List = r.listOf(n.Parent)
-	} else if terminator := nextToken(n); terminator.Is(";", ",") && (isField || n.Child("body") == nil) {
+	} else if terminator := nextToken(n); r.isWrittenSeparator(terminator) && (isField || n.Child("body") == nil) {
 		d.End = max(d.End, terminator.End)
 	}
 	r.readBody(d, n)
@@ -71,6 +71,11 @@ func (r *reader) member(n *node, in scope) *source.Decl {
 		r.owners[annotation] = d
 	}
 	return d
+}
+
+// isWrittenSeparator is false of a semicolon that respelling put before the next member.
+func (r *reader) isWrittenSeparator(token *node) bool {
+	return token.Is(";", ",") && r.text(token) == token.Kind
 }
 
 func nextToken(n *node) *node {
@@ -99,14 +104,15 @@ func (r *reader) listOf(body *node) *source.List {
 	return r.lists[body]
 }
 
-// pair declares a key of an object literal: any that holds a function, and every
-// key of a top-level object that has a name.
+// pair declares a key of an object literal: any that holds a function, even a
+// quoted or computed one, and every plain key of a top-level object that has a name.
 func (r *reader) pair(n *node, in scope) *source.Decl {
 	key, value := n.Child("key"), unwrap(n.Child("value"))
 	in, named := r.memberScope(n.Parent, in)
 	isFunction := value.Is(functionValues...)
 	isTopLevel := named && (in.parent == nil || in.parent.Rank != source.Local)
-	if !isName(key) || !isFunction && !isTopLevel && !holdsFunctions(value) {
+	isListedData := isName(key) && (isTopLevel || holdsFunctions(value))
+	if key == nil || key.Start == key.End || !isFunction && !isListedData {
 		return nil
 	}
 	d := r.add(key, source.Method, n, in)

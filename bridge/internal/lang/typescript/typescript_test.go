@@ -104,6 +104,25 @@ export type * from "e"
   get(): U
 }`, Want: `1-3 interface Box <A
 2-2 method Box.get abstract`},
+		{Path: "a.ts", Source: `interface Attributes {
+  id?: string
+  /** About the next member. */
+  inert?: boolean
+  in?: string
+}`, Want: `
+1-6 interface Attributes
+2-2 property Attributes.id optional
+4-4 property Attributes.inert optional
+5-5 property Attributes.in optional`},
+		{Path: "a.ts", Source: `const formats = {
+  "text/plain": () => {
+  },
+  [key]: function () {},
+  "text/html": 1,
+}`, Want: `
+1-6 variable formats
+2-3 method formats."text/plain" listed
+4-4 method formats.[key] listed`},
 	})
 }
 
