@@ -18,7 +18,7 @@ type Family struct {
 }
 
 // All returns every member of the family.
-func (f Family) All() []site { return slices.Concat(f.Up, f.Down, f.ViaSharedSubtype) }
+func (f Family) All() []attempt.Site { return slices.Concat(f.Up, f.Down, f.ViaSharedSubtype) }
 
 // FamilyOf returns the family of a symbol, which is empty unless that is a member.
 func FamilyOf(a *attempt.Attempt, sym *symbol.Symbol) Family {
@@ -122,7 +122,7 @@ func familyByServer(a *attempt.Attempt, sym *symbol.Symbol) Family {
 
 // ImplementersInEveryView asks in the symbol's own view, and then from each
 // candidate that this view does not cover.
-func ImplementersInEveryView(a *attempt.Attempt, sym *symbol.Symbol, candidates []symbol.Declared) []site {
+func ImplementersInEveryView(a *attempt.Attempt, sym *symbol.Symbol, candidates []symbol.Declared) []attempt.Site {
 	home := a.View(sym.Site.Source)
 	related := attempt.Keep(a.Implementations(sym.Site), func(at site) bool {
 		return at.Outside || sym.Site.Outside || a.View(at.Source) == home
@@ -138,7 +138,7 @@ func ImplementersInEveryView(a *attempt.Attempt, sym *symbol.Symbol, candidates 
 
 // StructuralMatch returns a test for the members of an interface or a protocol
 // that a method's class could satisfy without naming it.
-func StructuralMatch(a *attempt.Attempt, sym *symbol.Symbol) func(member site) bool {
+func StructuralMatch(a *attempt.Attempt, sym *symbol.Symbol) func(member attempt.Site) bool {
 	if !sym.Callable || !sym.Parent.Is(source.Class) || sym.Site.Outside {
 		return func(site) bool { return false }
 	}

@@ -48,7 +48,7 @@ func MethodFor(a *attempt.Attempt, s *workspace.Source) Method {
 }
 
 // BaseNames returns the names in the list of bases of the type declared at a site.
-func BaseNames(a *attempt.Attempt, class site) []site {
+func BaseNames(a *attempt.Attempt, class attempt.Site) []attempt.Site {
 	var names []site
 	for _, offset := range a.DeclAt(class).Bases {
 		names = append(names, class.Moved(offset))
@@ -57,7 +57,9 @@ func BaseNames(a *attempt.Attempt, class site) []site {
 }
 
 // TypesNamedBy resolves the name of a base, through imports and "Alias = Base".
-func TypesNamedBy(a *attempt.Attempt, name site) []site { return typesNamedBy(a, name, maxAliasHops) }
+func TypesNamedBy(a *attempt.Attempt, name attempt.Site) []attempt.Site {
+	return typesNamedBy(a, name, maxAliasHops)
+}
 
 func typesNamedBy(a *attempt.Attempt, name site, hops int) []site {
 	targets := a.Meaning(name)
@@ -91,13 +93,13 @@ func directBases(a *attempt.Attempt, class site) []site {
 }
 
 // Ancestors returns the bases of a class and theirs in turn, nearest first.
-func Ancestors(a *attempt.Attempt, class site) []site {
+func Ancestors(a *attempt.Attempt, class attempt.Site) []attempt.Site {
 	return reachable([]site{class}, func(from site) []site { return directBases(a, from) })
 }
 
 // Descendants returns the classes that have one of some classes among their
 // ancestors, nearest first.
-func Descendants(a *attempt.Attempt, classes ...site) []site {
+func Descendants(a *attempt.Attempt, classes ...attempt.Site) []attempt.Site {
 	return reachable(classes, func(from site) []site { return directHeirs(a, from) })
 }
 
@@ -189,12 +191,12 @@ func otherNames(a *attempt.Attempt, use site) []string {
 }
 
 // MembersOf returns where each of some classes declares a member.
-func MembersOf(a *attempt.Attempt, classes []site, name string) []site {
+func MembersOf(a *attempt.Attempt, classes []attempt.Site, name string) []attempt.Site {
 	return membersWhere(a, classes, name, func(d *source.Decl) bool { return d.Name == name })
 }
 
 // ConstructorsOf returns the members that run when a class is called, inherited ones aside.
-func ConstructorsOf(a *attempt.Attempt, class site) []site {
+func ConstructorsOf(a *attempt.Attempt, class attempt.Site) []attempt.Site {
 	return membersWhere(a, []site{class}, "", func(d *source.Decl) bool { return d.Constructs })
 }
 

@@ -34,11 +34,14 @@ func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
 }
 
 // isShown is true of top-level symbols and members, and of the functions, types
-// and tests nested in them. An object is shown for the sake of its methods.
+// and tests nested in them.
 func isShown(d *source.Decl) bool {
 	isNestedCode := d.Callable && !d.Abstract || d.IsType() || d.Is(source.Test)
-	return !d.Repeat && (d.Rank == source.Named || isNestedCode)
+	return !d.Repeat && (d.Rank == source.Named || isNestedCode || isDestructured(d))
 }
+
+// isDestructured is true of the f of a top-level "const {f} = lib".
+func isDestructured(d *source.Decl) bool { return d.Is(source.Variable) && d.Rank == source.Incidental }
 
 func ofFolder(a *attempt.Attempt, name string) (*format.Answer, error) {
 	answer := &format.Answer{Op: format.Outline, Subject: name}
@@ -77,7 +80,7 @@ func ofFolder(a *attempt.Attempt, name string) (*format.Answer, error) {
 func topLevel(outline source.Outline) []*source.Decl {
 	var decls []*source.Decl
 	for _, d := range outline {
-		if d.Rank != source.Named || d.Owner != "" || d.Repeat {
+		if d.Rank != source.Named && !isDestructured(d) || d.Owner != "" || d.Repeat {
 			continue
 		}
 		if last := len(decls) - 1; last >= 0 && d.Callable && decls[last].Name == d.Name {

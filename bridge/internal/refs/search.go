@@ -41,7 +41,7 @@ type Search struct {
 }
 
 // Sites returns, in order, the sites with one of some verdicts, or all of them.
-func (s *Search) Sites(verdicts ...format.Verdict) []site {
+func (s *Search) Sites(verdicts ...format.Verdict) []attempt.Site {
 	sites := attempt.Keep(slices.Collect(maps.Keys(s.Verdicts)), func(at site) bool {
 		return len(verdicts) == 0 || slices.Contains(verdicts, s.Verdicts[at].Verdict)
 	})

@@ -267,11 +267,12 @@ func (s *scanner) closesOnLine(at int, mark string) bool {
 		return false
 	}
 	for at += len(mark); at < len(s.src) && s.src[at] != '\n'; at++ {
-		if s.has(at, "\\\r\n") {
+		switch {
+		case s.has(at, "\\\r\n"):
 			at += 2
-		} else if s.src[at] == '\\' {
+		case s.src[at] == '\\':
 			at++
-		} else if s.has(at, mark) {
+		case s.has(at, mark):
 			return true
 		}
 	}
