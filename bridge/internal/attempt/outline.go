@@ -32,7 +32,7 @@ func (a *Attempt) Outline(s *workspace.Source) source.Outline {
 	}
 	outline := s.Language.ServerOutline(syntax, s.Bytes(), plainSymbols(symbols))
 	if syntax.Parsed {
-		outline = syntax.Mend(outline)
+		outline = syntax.CorrectedOutline(outline)
 	}
 	// All who ask must get the same declarations.
 	s.Memo.CompareAndSwap(nil, outline)

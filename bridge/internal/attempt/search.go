@@ -48,9 +48,9 @@ func (a *Attempt) Search(files []*workspace.File, find func(data []byte) []int) 
 	return a.searched(workspace.Search(a.caller, files, find))
 }
 
-// Glance is [Attempt.Search] for a hint, which must not affect whether the answer
+// SearchForHint is [Attempt.Search] for a hint, which must not affect whether the answer
 // is complete. It passes over what it cannot read.
-func (a *Attempt) Glance(files []*workspace.File, find func(data []byte) []int) []workspace.Match {
+func (a *Attempt) SearchForHint(files []*workspace.File, find func(data []byte) []int) []workspace.Match {
 	found, _, _ := workspace.Search(a.caller, files, find)
 	return found
 }

@@ -13,11 +13,6 @@ import (
 
 // This file finds the server for a file.
 
-var (
-	errUnbuildable  = errors.New("no build configuration that was tried includes the file")
-	errManyVariants = fmt.Errorf("a question loads at most %d further Go build configurations; set build_tags to cover more", servers.MaxVariants)
-)
-
 type leaseKey struct {
 	language string
 	variant  servers.Variant
@@ -47,7 +42,7 @@ func (a *Attempt) reserve(language string, variant servers.Variant) func() (*ser
 		return a.leases[key]
 	}
 	if variant != (servers.Variant{}) && a.countVariantsLocked() >= servers.MaxVariants {
-		return func() (*servers.Lease, error) { return nil, errManyVariants }
+		return func() (*servers.Lease, error) { return nil, servers.ErrManyVariants }
 	}
 	a.leases[key] = sync.OnceValues(func() (*servers.Lease, error) {
 		lease, err := a.Servers.Acquire(a.question, a.Snapshot, language, variant)
@@ -105,7 +100,7 @@ func (a *Attempt) Unavailable(language string) error { return a.Servers.Availabl
 func (a *Attempt) server(s *workspace.Source) (*servers.Lease, error) {
 	view := a.View(s)
 	if view.Unbuildable {
-		return nil, errUnbuildable
+		return nil, servers.ErrUnbuildable
 	}
 	if limit := s.Traits().MaxServedSize; limit > 0 && s.Size() > limit {
 		return nil, fmt.Errorf("a script over %d MB is not given to a language server", limit>>20)

@@ -24,7 +24,7 @@ func SiteAt(s *workspace.Source, offset int) Site { return Site{Source: s, Offse
 // Moved returns another site in the same file.
 func (s Site) Moved(offset int) Site { return SiteAt(s.Source, offset) }
 
-// Exists is false of the zero value.
+// Exists tells a site from the zero value.
 func (s Site) Exists() bool { return s.Source != nil }
 
 // Word returns the identifier that starts at the site, or "".
@@ -35,7 +35,8 @@ func (s Site) Word() string {
 	return source.WordAt(s.Bytes(), s.Offset)
 }
 
-// IsWhole is false for the "id" of "$id", which grep counts as a word.
+// IsWhole reports whether a name is the whole identifier at the site. The "id" of
+// "$id" is not, though grep counts it as a word.
 func (s Site) IsWhole(name string) bool {
 	start, end := source.NameAt(s.Bytes(), s.Offset)
 	return start == s.Offset && end == s.Offset+len(name)
@@ -66,18 +67,18 @@ func (s Site) Receiver() string {
 	return s.Moved(max(s.Syntax().NameBefore(s.Offset), 0)).Word()
 }
 
-// IsKeyword is false of a member that is named like one.
+// IsKeyword reports whether a reserved word stands at the site, and not a member named like one.
 func (s Site) IsKeyword() bool {
 	return s.Language != nil && s.Language.IsKeyword(s.Word()) && !s.Has(source.Member|source.Declares)
 }
 
-// MayDeclare is false only for a site that surely declares nothing.
+// MayDeclare reports whether a name may be declared at the site. It errs towards true.
 func (s Site) MayDeclare() bool {
 	syntax := s.Syntax()
 	if !syntax.Parsed {
 		return s.Role() != 0 && !s.Has(source.Imported)
 	}
-	return s.Has(source.Declares|source.Write) || syntax.Obscures(s.Bytes(), s.Offset)
+	return s.Has(source.Declares|source.Write) || syntax.MayMisread(s.Bytes(), s.Offset)
 }
 
 // ImportAlias returns the "g" of "import f as g", given the "f".

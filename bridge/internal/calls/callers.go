@@ -22,6 +22,9 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 		a.Gap("the calls that the language makes to " + sym.Name + " cannot be listed")
 	case sym.Is(source.Class):
 		others = hierarchy.ConstructorsOf(a, sym.Site)
+		if len(others) == 0 {
+			calls = append(calls, baseCalls(a, sym)...)
+		}
 	}
 	for _, other := range symbol.Join(a, others) {
 		for _, c := range directCallers(a, other) {
@@ -32,6 +35,21 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 		}
 	}
 	slices.SortStableFunc(calls, func(x, y call) int { return attempt.CompareSites(x.at, y.at) })
+	return calls
+}
+
+// baseCalls finds each "super(…)" of a class that has no constructor for servers to list them under.
+func baseCalls(a *attempt.Attempt, class *symbol.Symbol) []call {
+	var calls []call
+	for _, heir := range hierarchy.Descendants(a, class.Site) {
+		for _, at := range callSites(a, heir, a.DeclAt(heir)) {
+			if at.IsKeyword() && class.IsAmong(a.Targets(at)...) {
+				hit := a.PlacedHit(at, format.Reference)
+				hit.Target = class.Qualified()
+				calls = append(calls, call{at: at, hit: hit, next: callerAt(a, at)})
+			}
+		}
+	}
 	return calls
 }
 
@@ -69,16 +87,29 @@ func directCallers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 		if !at.Has(source.Call) && !sym.Is(source.Property) {
 			hit.Note = "not called here"
 		}
-		edge := call{at: at, hit: hit}
-		if caller := a.Outline(at.Source).FunctionAround(at.Offset); caller != nil {
-			edge.next = at.Moved(caller.At)
-		}
-		calls = append(calls, edge)
+		calls = append(calls, call{at: at, hit: hit, next: callerAt(a, at)})
 	}
 	if n := len(search.Sites(format.Unchecked)); n > 0 {
 		a.Note("%d other uses of the name %s went unchecked, and may include possible callers; check_all sorts them", n, sym.Name)
 	}
 	return calls
+}
+
+// callerAt returns the declaration whose callers lead on to a site, if there is one.
+// For a function with no name, as in "save = debounce(() => write())", that is the
+// variable around it.
+func callerAt(a *attempt.Attempt, at site) site {
+	outline := a.Outline(at.Source)
+	caller := outline.FunctionAround(at.Offset)
+	if caller == nil && at.Has(source.InFunction) {
+		caller = outline.Around(at.Offset, func(d *source.Decl) bool {
+			return d.Is(source.Variable, source.Constant, source.Field, source.Property)
+		})
+	}
+	if caller == nil {
+		return site{}
+	}
+	return at.Moved(caller.At)
 }
 
 // basesOf returns the members through which a call may reach the symbol.
@@ -89,7 +120,7 @@ func basesOf(a *attempt.Attempt, search *refs.Search) []site {
 	}
 	// An object's method names no base. It implements what the server ties it to.
 	for at := range search.RelatedDecls {
-		if a.DeclAt(at).IsMember() && !a.DeclAt(at).Callable || a.DeclAt(at).Parent.IsType() || a.DeclAt(at).Abstract {
+		if d := a.DeclAt(at); d.Parent.IsType() || d.Abstract || d.Is(source.Field) {
 			bases = append(bases, at)
 		}
 	}

@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
@@ -62,9 +63,13 @@ func NewErrors(before, after Inspection, reword func(string) string) []format.Hi
 	}
 	fresh := []format.Hit{}
 	for _, h := range unmatched {
+		// A server may word one error differently each time, as in the order of a union.
+		wasThere := slices.ContainsFunc(before.Errors, func(old format.Hit) bool {
+			return old.Path == h.Path && old.Line == h.Line && old.Column == h.Column && old.Text == h.Text && oldPlaces[keyOf(old)] > 0
+		})
 		if key := keyOf(h).message; oldMessages[key] > 0 {
 			oldMessages[key]--
-		} else {
+		} else if !wasThere {
 			fresh = append(fresh, h)
 		}
 	}

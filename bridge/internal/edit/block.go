@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -24,47 +25,41 @@ type block struct {
 	shared bool
 	// repairs means that the end was told from indentation alone.
 	repairs bool
+	// unsure means that there is no telling where it ends.
+	unsure bool
 }
 
-func newBlock(at attempt.Site, d *source.Decl) block {
+// newBlock is told whether the file has a syntax error, which only a server may know.
+func newBlock(at attempt.Site, d *source.Decl, broken bool) block {
 	src, syntax := at.Bytes(), at.Syntax()
 	b := block{Site: at, decl: d, doc: source.LineStart(src, syntax.DocStart(src, d)), start: source.LineStart(src, d.Start)}
 	span := d.Span
-	if syntax.Damaged() {
-		span, b.repairs = sureExtent(at, d)
+	b.end = source.LineEnd(src, max(d.End, d.CommentsEnd))
+	if broken {
+		span.End = b.checkEnd()
 	}
 	b.targets = []source.Span{span}
 	b.shared = d.Shared || syntax.SharesLines(src, span)
-	b.end = source.LineEnd(src, span.End)
-	if !b.repairs {
-		b.end = max(b.end, source.LineEnd(src, d.RemarksEnd))
-	}
 	return b
 }
 
-// sureExtent is for a file with a syntax error, where the parser may have run on
-// past a declaration's end or stopped short of it. Its extent stands only if the
-// indentation agrees. Otherwise the indentation's is taken, as a repair.
-func sureExtent(at attempt.Site, d *source.Decl) (span source.Span, repairs bool) {
-	src, syntax := at.Bytes(), at.Syntax()
-	indented := source.IndentedEnd(src, d.Head)
-	agrees := indented == source.LineEnd(src, max(d.End, d.RemarksEnd))
+// checkEnd is for a file with a syntax error, where the parser may have run on past
+// a declaration's end or stopped short of it. That end stands only if indentation
+// agrees. If the error is the declaration's own, the indentation's end is taken,
+// as a repair. It returns the end of the declaration's code.
+func (b *block) checkEnd() int {
+	src, syntax := b.Bytes(), b.Syntax()
+	indented, sure := syntax.IndentedEnd(src, b.decl.Head)
 	// An error on the very next line may be the rest of this declaration.
 	next := syntax.NextCode(src, indented)
-	errorFollows := next < len(src) && startsError(syntax, source.Span{Start: indented + 1, End: next})
-	if agrees && !errorFollows {
-		return d.Span, false
+	errorFollows := next < len(src) && slices.ContainsFunc(syntax.Errors, func(e source.Span) bool { return indented < e.Start && e.Start <= next })
+	if indented == source.LineEnd(src, b.decl.End) && !errorFollows {
+		return b.decl.End
 	}
-	return source.Span{Start: d.Start, End: indented}, true
-}
-
-func startsError(syntax *source.File, span source.Span) bool {
-	for _, e := range syntax.Errors {
-		if span.Start <= e.Start && e.Start <= span.End {
-			return true
-		}
-	}
-	return false
+	whole := source.Span{Start: b.decl.Start, End: max(indented, b.decl.End)}
+	hasOwnError := syntax.ErrorIn(whole) || errorFollows || syntax.Unbalanced
+	b.end, b.repairs, b.unsure = indented, true, !sure || !hasOwnError
+	return indented
 }
 
 // joinAdjacent makes one block of overloads or accessors with only blank lines between them.
@@ -81,6 +76,7 @@ func joinAdjacent(blocks []block) []block {
 		first.targets = append(first.targets, b.targets...)
 		first.shared = first.shared || b.shared
 		first.repairs = first.repairs || b.repairs
+		first.unsure = first.unsure || b.unsure
 	}
 	return joined
 }

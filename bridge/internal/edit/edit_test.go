@@ -11,6 +11,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/registry"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/lspclient"
 	"github.com/lspbridge/lspbridge/lspclient/text"
 )
 
@@ -18,10 +19,11 @@ func draft(path, content string) *workspace.Source {
 	return workspace.Draft(path, registry.For(path), []byte(content))
 }
 
-func noServer([]byte) bool { return false }
+func noServer([]byte) ([]lspclient.Diagnostic, bool) { return nil, false }
 
 var (
 	errUndeclared = errors.New("not declared")
+	errUnsure     = errors.New("no sure end")
 	errShared     = errors.New("shares its lines")
 )
 
@@ -30,7 +32,7 @@ func apply(s *workspace.Source, name string, action Action, newText string) (str
 	var blocks []block
 	for _, d := range s.Syntax().Outline {
 		if d.Qualified() == name && !d.Repeat {
-			blocks = append(blocks, newBlock(attempt.SiteAt(s, d.At), d))
+			blocks = append(blocks, newBlock(attempt.SiteAt(s, d.At), d, s.Syntax().Damaged()))
 		}
 	}
 	if len(blocks) == 0 {
@@ -38,6 +40,9 @@ func apply(s *workspace.Source, name string, action Action, newText string) (str
 	}
 	change := &Change{}
 	for _, b := range joinAdjacent(blocks) {
+		if b.unsure {
+			return "", errUnsure
+		}
 		if b.shared {
 			return "", errShared
 		}
@@ -73,6 +78,23 @@ var planCases = []struct {
 	{"a sound neighbour of a broken one", "a.go", "package p\n\nfunc f() {\n\tif x {\n}\n\nfunc g() {}\n", "g", Replace, "func g() int { return 1 }", "package p\n\nfunc f() {\n\tif x {\n}\n\nfunc g() int { return 1 }\n"},
 	{"conflict markers hide the end", "a.go", "package p\n\nfunc f() {\n\ta()\n<<<<<<< ours\n\tb()\n=======\n\tc()\n>>>>>>> theirs\n}\n", "f", Delete, "", "!syntax error"},
 
+	{"a comment at the margin is no end", "a.py", "def f():\n    pass\ndef g():\n    x = int(1\n# y()\n    z()\ndef h(): pass\n", "g", Delete, "", "def f():\n    pass\ndef h(): pass\n"},
+	{"a neighbour that is out of line", "a.py", "LIMIT = 1\n OTHER = 2\n", "LIMIT", Replace, "LIMIT = 3", "!no sure end"},
+	{"or indented with spaces for tabs", "a.ts", "class A {\n\tone() { return f(1; }\n    two() {}\n}\n", "A.one", Replace, "one() {}", "!no sure end"},
+	{"or by one space", "a.py", "class A:\n    def one(self):\n        f()\n     def two(self): pass\n", "A.one", Replace, "def one(self): pass", "!no sure end"},
+
+	{"a docstring is no decorator", "a.py", "@guard\ndef f(): pass\n", "f", Replace, "def f():\n    'See @guard'", "@guard\ndef f():\n    'See @guard'\n"},
+	{"directives outlive the comment", "a.go", "package p\n\n//go:generate x\n//go:embed a\n// Old.\nvar s string\n", "s", Replace, "// New.\nvar s []byte", "package p\n\n//go:generate x\n// New.\n//go:embed a\nvar s []byte\n"},
+	{"unless the text has its own", "a.go", "package p\n\n//go:embed a\nvar s string\n", "s", Replace, "//go:embed b\nvar s string", "package p\n\n//go:embed b\nvar s string\n"},
+	{"the comment above closes another body", "a.py", "def f():\n    pass\n    # end\ndef g(): pass\n", "g", Delete, "", "def f():\n    pass\n    # end\n"},
+	{"a remark stays with a value", "a.py", "a = 1  # noqa\n'Doc.'\nb = 2\n", "a", Replace, "a = 3", "a = 3  # noqa\n'Doc.'\nb = 2\n"},
+	{"unless the text has one", "a.ts", "enum E {\n  A = 1, // old\n}\n", "E.A", Replace, "A = 2 // new", "enum E {\n  A = 2, // new\n}\n"},
+	{"an attribute's docstring is part of it", "a.py", "a = 1\n'Doc.'\nb = 2\n", "a", InsertAfter, "c = 3", "a = 1\n'Doc.'\nc = 3\nb = 2\n"},
+	{"a parameter that is a property", "a.ts", "class A {\n  constructor(\n    private a: B,\n  ) {}\n}\n", "A.a", Replace, "public a: C", "class A {\n  constructor(\n    public a: C,\n  ) {}\n}\n"},
+	{"two spaces become a tab", "a.py", "class A:\n\tdef f(s): pass\n", "A.f", Replace, "def f(s):\n  if s:\n    pass", "class A:\n\tdef f(s):\n\t\tif s:\n\t\t\tpass\n"},
+	{"two encodings in one file", "a.py", "# caf\xe9\n\nx = 1\n", "x", Replace, "x = 'é'", "!UTF-8"},
+	{"the body of an if", "a.js", "if (a)\n  exports.f = () => {};\ng();\n", "f", Delete, "", "!shares"},
+	{"two statements that would join", "a.js", "f()\nfunction g() {}\n[1].map(f)\n", "g", Delete, "", "!how a.js:3 is read"},
 	{"a new unclosed bracket", "a.ts", "function f() {}\nfunction g() {}\n", "f", Replace, "function f() {", "!syntax error"},
 	{"a new unclosed string", "a.py", "def f(): pass\ndef g():\n    '''Doc.'''\n", "f", Replace, "def f(): '''", "!syntax error"},
 	{"a body that is missing", "a.py", "def f(): pass\nx = 1\n", "f", Replace, "def f():", "!syntax error"},

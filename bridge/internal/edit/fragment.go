@@ -1,18 +1,20 @@
 package edit
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
 // fragment is the new text of an edit, with "\n" line breaks and no final one.
 type fragment struct {
 	text string
-	// syntax has offsets into text. It holds names and texts only.
+	// syntax has offsets into text. It holds comments and strings only.
 	syntax *source.File
+	// declared are the names of its outermost declarations.
+	declared []string
 }
 
 // newFragment parses text in the place of a block, since a method or a field is
@@ -33,10 +35,15 @@ func newFragment(b block, text string) fragment {
 			syntax.Texts = append(syntax.Texts, t)
 		}
 	}
-	for _, name := range whole.NamesIn(span) {
-		syntax.AddName(int(name.Offset)-span.Start, name.Role)
+	f := fragment{text: text, syntax: syntax}
+	end := span.Start
+	for _, d := range whole.Outline {
+		if span.Contains(d.Start) && d.Start >= end {
+			f.declared = append(f.declared, d.Name)
+			end = d.End
+		}
 	}
-	return fragment{text, syntax}
+	return f
 }
 
 // codeStart is the offset after any leading comments.
@@ -47,15 +54,16 @@ func (f fragment) codeEnd() int { return f.syntax.PreviousCode([]byte(f.text), l
 
 func (f fragment) firstWord() string { return source.WordAt([]byte(f.text), f.codeStart()) }
 
-// timesDeclared counts the declarations of a name, or with no tree its occurrences.
+// timesDeclared counts the outermost declarations of a name. With no tree it finds none.
 func (f fragment) timesDeclared(name string) int {
-	n := 0
-	for _, offset := range source.Words([]byte(f.text), name) {
-		if role := f.syntax.RoleAt(offset); role.Has(source.Declares) || role != 0 && !f.syntax.Parsed {
-			n++
-		}
-	}
-	return n
+	return len(attempt.Keep(f.declared, func(declared string) bool { return declared == name }))
+}
+
+// hasDirective reports whether one of the comments begins with the same word as a directive.
+func (f fragment) hasDirective(directive string) bool {
+	return slices.ContainsFunc(f.syntax.Texts, func(t source.Text) bool {
+		return t.Kind == source.Directive && strings.Fields(f.text[t.Start:t.End])[0] == strings.Fields(directive)[0]
+	})
 }
 
 // replaced returns the fragment with a span of its code changed.
@@ -67,7 +75,7 @@ func (f fragment) replaced(span source.Span, text string) fragment {
 			syntax.Texts[i].Span = source.Span{Start: t.Start + shift, End: t.End + shift}
 		}
 	}
-	return fragment{f.text[:span.Start] + text + f.text[span.End:], syntax}
+	return fragment{f.text[:span.Start] + text + f.text[span.End:], syntax, f.declared}
 }
 
 // endedBy makes sure that the code ends in a separator, which may be "".
@@ -98,10 +106,15 @@ func (f fragment) indented(indentation string, alwaysTabs bool) string {
 		return f.text
 	}
 	lines := strings.Split(f.text, "\n")
+	step := f.indentStep(own)
 	offset := 0
 	for i, line := range lines {
 		if !f.continuesString(offset) && strings.TrimSpace(line) != "" {
-			lines[i] = indentation + withTabs(strings.TrimPrefix(line, own), tabs)
+			line = strings.TrimPrefix(line, own)
+			if inner := source.Indentation([]byte(line), 0); tabs {
+				line = strings.ReplaceAll(inner, step, "\t") + line[len(inner):]
+			}
+			lines[i] = indentation + line
 		}
 		offset += len(line) + 1
 	}
@@ -114,11 +127,15 @@ func (f fragment) continuesString(lineStart int) bool {
 	return ok && lineBreak.Kind == source.String
 }
 
-// withTabs turns each four spaces of a line's indentation into a tab, if wanted.
-func withTabs(line string, wanted bool) string {
-	indentation := source.Indentation([]byte(line), 0)
-	if !wanted || bytes.Count([]byte(indentation), []byte(" "))%4 != 0 {
-		return line
+// indentStep returns the spaces by which the first indented line of code goes in, or else four.
+func (f fragment) indentStep(own string) string {
+	offset := 0
+	for line := range strings.Lines(f.text) {
+		inner := source.Indentation([]byte(strings.TrimPrefix(line, own)), 0)
+		if strings.HasPrefix(inner, " ") && strings.TrimSpace(line) != "" && f.syntax.IsCode(max(offset-1, 0)) {
+			return inner
+		}
+		offset += len(line)
 	}
-	return strings.ReplaceAll(indentation, "    ", "\t") + line[len(indentation):]
+	return "    "
 }

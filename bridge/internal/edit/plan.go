@@ -20,6 +20,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient"
 	"github.com/lspbridge/lspbridge/lspclient/text"
 )
 
@@ -79,22 +80,21 @@ func Decline(answer *format.Answer, hits []format.Hit, reason string, args ...an
 func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) (*format.Answer, error) {
 	var rewrites []workspace.Rewrite
 	var files []format.ChangedFile
-	var diff strings.Builder
 	changed := slices.SortedFunc(maps.Keys(plan.Changes), func(x, y *workspace.Source) int { return strings.Compare(x.Path, y.Path) })
 	for _, s := range changed {
 		change := plan.Changes[s]
-		data, problem := verify(s, change, func(draft []byte) bool { return a.ServerAccepts(s, draft) })
+		data, problem := verify(s, change, func(draft []byte) ([]lspclient.Diagnostic, bool) { return a.DraftErrors(s, draft) })
 		if problem != nil {
 			return Decline(answer, nil, "%v", problem), nil
 		}
-		patch := udiff.Unified(diffName("a/"+s.Path), diffName("b/"+s.Path), string(s.Bytes()), string(data))
-		diff.WriteString(patch)
-		files = append(files, describeChange(s, change, patch))
+		files = append(files, describeChange(s, change))
 		rewrites = append(rewrites, workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
 	}
 	answer.Edit.Files = append(answer.Edit.Files, files...)
 	if dryRun {
-		answer.Edit.Diff = diff.String()
+		for _, r := range rewrites {
+			answer.Edit.Diff += udiff.Unified(diffName("a/"+r.Path), diffName("b/"+r.Path), string(r.Old), string(r.New))
+		}
 		if !utf8.ValidString(answer.Edit.Diff) {
 			answer.Edit.DiffBytes = []byte(answer.Edit.Diff)
 		}
@@ -132,19 +132,45 @@ func checkedPaths(files []*workspace.Source) []string {
 	return slices.Compact(paths)
 }
 
-// describeChange numbers the changed lines as they are afterwards, and counts those of the patch.
-func describeChange(s *workspace.Source, change *Change, patch string) format.ChangedFile {
+// describeChange numbers the changed lines as they are afterwards, and counts them.
+func describeChange(s *workspace.Source, change *Change) format.ChangedFile {
 	file := format.ChangedFile{Path: s.Path}
+	edits := sorted(change.Edits)
 	shift := 0
-	for _, e := range sorted(change.Edits) {
+	for _, e := range edits {
 		file.Lines = append(file.Lines, s.OffsetLine(e.Start)+shift)
 		shift += strings.Count(e.Text, "\n") - bytes.Count(s.Bytes()[e.Start:e.End], []byte("\n"))
 	}
 	file.Lines = slices.Compact(file.Lines)
-	// The lines before the first hunk name the file.
-	_, hunks, _ := strings.Cut(patch, "\n@@")
-	file.Removed, file.Added = strings.Count(hunks, "\n-"), strings.Count(hunks, "\n+")
+	// A diff of a whole large file is not the shortest, so each run of lines gets its own.
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && s.OffsetLine(edits[n].Start) == s.OffsetLine(edits[n-1].End) {
+			n++
+		}
+		removed, added := countLines(s.Bytes(), edits[:n])
+		file.Removed += removed
+		file.Added += added
+		edits = edits[n:]
+	}
 	return file
+}
+
+// countLines compares the lines that some neighbouring edits touch, before and after.
+func countLines(src []byte, edits []text.Edit) (removed, added int) {
+	start, end := source.LineStart(src, edits[0].Start), source.LineEnd(src, edits[len(edits)-1].End)
+	var after strings.Builder
+	at := start
+	for _, e := range edits {
+		after.Write(src[at:e.Start])
+		after.WriteString(e.Text)
+		at = e.End
+	}
+	after.Write(src[at:end])
+	lines := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") + "\n" }
+	// The lines before the first hunk name the file.
+	_, hunks, _ := strings.Cut(udiff.Unified("", "", lines(string(src[start:end])), lines(after.String())), "\n@@")
+	return strings.Count(hunks, "\n-"), strings.Count(hunks, "\n+")
 }
 
 // diffName quotes a path as git does when it must.

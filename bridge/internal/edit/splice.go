@@ -63,7 +63,7 @@ func (b block) belongsOutsideList(f fragment) bool {
 // wholeList returns the block of the list that this one is an item of.
 func (b block) wholeList() block {
 	span := b.decl.List.Span
-	return newBlock(b.Site, &source.Decl{Kind: source.Type, Span: span, At: span.Start, Head: span.Start})
+	return newBlock(b.Site, &source.Decl{Kind: source.Type, Span: span, At: span.Start, Head: span.Start}, b.repairs)
 }
 
 // separator returns what ends the block's last item, or "".
@@ -118,21 +118,45 @@ func (b block) replacement(f fragment) splice {
 	if strings.Contains(f.text[:f.codeStart()], "\n") { // It has a comment of its own.
 		start = b.doc
 	}
-	decorators := string(b.Bytes()[b.decl.Start:b.decl.Head])
-	keep := decorators != "" && !b.isDecorated(f) && !strings.Contains(f.text, strings.TrimSpace(decorators))
+	kept := b.decoratorsToKeep(f, start)
+	if list := b.decl.List; list != nil {
+		f = f.without(list.Keyword)
+	}
+	// The decorators are indented already, so they go in after the rest is.
 	const placeholder = "\x00"
-	if keep {
-		// The decorators are indented already, so they go in after the rest is.
-		if list := b.decl.List; list != nil {
-			f = f.without(list.Keyword)
+	f = f.replaced(source.Span{Start: f.codeStart(), End: f.codeStart()}, placeholder)
+	body := strings.Replace(b.render(f, b.separator()), placeholder, kept, 1)
+	return splice{edits: []text.Edit{{Start: start, End: b.replacedEnd(f), Text: body}}, keptDecorators: kept != ""}
+}
+
+// replacedEnd spares the comment and the docstring that follow a value, unless the
+// new text ends in its own.
+func (b block) replacedEnd(f fragment) int {
+	last, _ := f.syntax.TextAt(len(f.text) - 1)
+	if b.decl.HeaderEnd > 0 || b.repairs || len(b.targets) > 1 || last.Kind == source.Docstring {
+		return b.end
+	}
+	lineEnd := source.LineEnd(b.Bytes(), b.codeEnd())
+	if last.IsComment() {
+		return lineEnd
+	}
+	return b.Syntax().PreviousCode(b.Bytes(), lineEnd) + 1
+}
+
+// decoratorsToKeep returns the decorators and directives from an offset on that new
+// text lacks, as they are to stand before its code.
+func (b block) decoratorsToKeep(f fragment, from int) string {
+	src := b.Bytes()
+	if len(b.decl.Decorators) > 0 && !b.isDecorated(f) {
+		return string(src[b.decl.Start:b.decl.Head])
+	}
+	kept := ""
+	for _, t := range b.Syntax().TextsIn(source.Span{Start: from, End: b.decl.Head}) {
+		if directive := string(src[t.Start:t.End]); t.Kind == source.Directive && !f.hasDirective(directive) {
+			kept += directive + b.newline() + b.indentation()
 		}
-		f = f.replaced(source.Span{Start: f.codeStart(), End: f.codeStart()}, placeholder)
 	}
-	body := b.render(f, b.separator())
-	if keep {
-		body = strings.Replace(body, placeholder, decorators, 1)
-	}
-	return splice{edits: []text.Edit{{Start: start, End: b.end, Text: body}}, keptDecorators: keep}
+	return kept
 }
 
 func (b block) isDecorated(f fragment) bool {

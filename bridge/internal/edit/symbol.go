@@ -21,11 +21,21 @@ func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string
 		return nil, err
 	}
 	answer := NewAnswer(format.EditSymbol, spec.Text)
+	if spec.Name == "" && spec.Place.Column == 0 {
+		line, err := declaringLine(a, spec.Place)
+		if err != nil {
+			return nil, err
+		}
+		if line == 0 {
+			return Decline(answer, nil, "%s declares nothing; give a name, or the line of a declaration", spec.Text), nil
+		}
+		spec.Place.Line = line
+	}
 	symbols, err := resolve.Symbols(a, spec)
 	if err != nil {
 		return nil, err
 	}
-	sym := One(a, answer, spec, symbols)
+	sym := One(a, answer, spec, withAssignmentsApart(a, symbols))
 	if sym == nil || !IsEditable(answer, sym) {
 		return answer, nil
 	}
@@ -61,10 +71,51 @@ func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string
 	if keptDecorators {
 		a.Note("the decorators were kept, since the new text has none")
 	}
-	if action != Replace && blocks[0].decl.Positional {
-		a.Note("the constants after the new text have new values")
+	if action != Delete && blocks[0].decl.Positional {
+		a.Note("the constants after the new text take their values from their position, so these may have changed")
 	}
 	return answer, nil
+}
+
+// declaringLine returns the line with the name of the declaration whose comment,
+// decorators or header are on a line, or 0. A question would take any other line for
+// what it uses, but nobody who gives it to an edit means a declaration elsewhere.
+func declaringLine(a *attempt.Attempt, place resolve.Place) (int, error) {
+	s, err := a.Source(place.Path)
+	if err != nil {
+		return 0, err
+	}
+	if s.Language == nil || place.Line > s.LineCount() { // Resolving says what is wrong.
+		return place.Line, nil
+	}
+	line := 0
+	for _, d := range a.Outline(s) {
+		nameLine := s.OffsetLine(d.At)
+		if !d.IsSymbol() || nameLine < place.Line || line > 0 && nameLine >= line {
+			continue
+		}
+		if s.OffsetLine(s.Syntax().DocStart(s.Bytes(), d)) <= place.Line {
+			line = nameLine
+		}
+	}
+	return line, nil
+}
+
+// withAssignmentsApart makes "a.b = function () {}" a choice of its own. It may be
+// one symbol with a member of a's type, but it is other text.
+func withAssignmentsApart(a *attempt.Attempt, symbols []*symbol.Symbol) []*symbol.Symbol {
+	var apart []*symbol.Symbol
+	for _, sym := range symbols {
+		if sym.IsAmong(sym.Matched...) {
+			apart = append(apart, sym)
+		}
+		for _, at := range sym.Matched {
+			if !sym.IsAmong(at) {
+				apart = append(apart, &symbol.Symbol{Decl: a.DeclAt(at), Site: at, Sites: []attempt.Site{at}, Asked: sym.Name})
+			}
+		}
+	}
+	return apart
 }
 
 // addTo adds the block's edits to a change, and reports whether they keep its decorators.
@@ -93,7 +144,7 @@ func checkText(action Action, newText string) error {
 func blocksFor(a *attempt.Attempt, sym *symbol.Symbol, place resolve.Place, action Action, newText string) []block {
 	var blocks []block
 	for _, at := range sym.Declarations() {
-		blocks = append(blocks, newBlock(at, a.DeclAt(at)))
+		blocks = append(blocks, newBlock(at, a.DeclAt(at), at.Syntax().Unbalanced || a.IsBroken(at.Source)))
 	}
 	if action == Delete {
 		return joinAdjacent(blocks)
@@ -114,6 +165,8 @@ func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
 	switch {
 	case action != Delete && len(blocks) > 1:
 		return fmt.Sprintf("%s is declared in %d places; repeat with one path:line as the symbol", sym.Qualified(), len(blocks))
+	case slices.ContainsFunc(blocks, func(b block) bool { return b.unsure || b.repairs && b.shared }):
+		return "the file has a syntax error that leaves " + sym.Qualified() + " with no sure end; edit it as text"
 	case slices.ContainsFunc(blocks, func(b block) bool { return b.shared }):
 		return sym.Qualified() + " shares its lines with other code; edit it as text"
 	case action == Delete && blocks[0].renumbers():
@@ -122,7 +175,7 @@ func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
 	return ""
 }
 
-// renumbers is false of the last constant of a list, whatever a server's outline suggests.
+// renumbers reports whether a constant follows that takes its value from its position.
 func (b block) renumbers() bool {
 	next := b.Syntax().NextCode(b.Bytes(), b.end)
 	return b.decl.Positional && next < len(b.Bytes()) && b.Bytes()[next] != '}'

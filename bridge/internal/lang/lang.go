@@ -19,8 +19,6 @@ type Language interface {
 	Parse(path string, src []byte) *source.File
 	// ServerOutline evens out a server's outline of a file that Parse could not read.
 	ServerOutline(file *source.File, src []byte, symbols []source.Symbol) source.Outline
-	// IsSyntaxError reports whether a server's diagnostic with this code is about syntax.
-	IsSyntaxError(code string) bool
 
 	// ModulePath returns the names that lead to a file's top-level symbols.
 	ModulePath(path string, file *source.File) []string
@@ -56,6 +54,13 @@ type Symbol struct {
 type Use struct {
 	Path string
 	Role source.Role
+}
+
+// ErrorClassifier is a [Language] whose servers mark their syntax errors. They can
+// then overrule its parser, which may be too strict or too lenient.
+type ErrorClassifier interface {
+	// IsSyntaxError reports whether a diagnostic with this code is about syntax.
+	IsSyntaxError(code string) bool
 }
 
 // Injector is a [Language] whose frameworks pass a symbol to whatever has its name.

@@ -27,6 +27,8 @@ type Traits struct {
 	MembersInClassScope bool
 	// Shorthands means that a name can pass through an object's key, as in "{f}".
 	Shorthands bool
+	// DefaultName is the name of a module's default export, if modules have one.
+	DefaultName string
 	// DottedPaths means that strings such as "pkg.module.name" are looked up as code.
 	DottedPaths bool
 	// PathConfigs are the endings of configuration files that hold such paths.

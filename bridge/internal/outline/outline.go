@@ -64,6 +64,7 @@ func ofFolder(a *attempt.Attempt, name string) (*format.Answer, error) {
 		if s := a.Load(f); s != nil && !s.IsBundle() {
 			sources[i] = s
 			a.Outline(s)
+			a.GapIfBroken(s)
 		}
 	})
 	for i, f := range files {

@@ -81,7 +81,7 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 		if _, done := s.Verdicts[at]; done {
 			continue
 		}
-		if !reliable || unlisted || a.View(at.Source) != home || at.Syntax().Obscures(at.Bytes(), at.Offset) {
+		if !reliable || unlisted || a.View(at.Source) != home || at.Syntax().MayMisread(at.Bytes(), at.Offset) {
 			must = append(must, at)
 		} else {
 			may = append(may, at)

@@ -90,14 +90,15 @@ func (s *Search) openImporters(references []site, opened map[string]bool) bool {
 }
 
 func mayBeDefaultExport(at site) bool {
-	if at.Has(source.DefaultExport) || at.Word() == "default" {
+	name := at.Traits().DefaultName
+	if at.Has(source.DefaultExport) || name != "" && at.Word() == name {
 		return true
 	}
 	// Without a tree, any file that has the word may have one.
-	return !at.Syntax().Parsed && source.Words(at.Bytes(), "default") != nil
+	return !at.Syntax().Parsed && source.Words(at.Bytes(), name) != nil
 }
 
-// isName is false of a keyword, other than a "super(…)" that calls a constructor.
+// isName reports whether a site is an identifier, or a keyword that calls a constructor.
 func isName(at site) bool { return at.Word() != "" && (!at.IsKeyword() || at.Has(source.Call)) }
 
 func (s *Search) isConstructor(at site) bool {

@@ -23,7 +23,7 @@ const (
 	whyUnverified = "unverified text hits, no server judged them"
 	whyStructural = "through an interface that the class may match without naming it"
 	whyIgnored    = "resolved to an ignored file that may be a built copy"
-	whyBroken     = "not resolved, in a file with a syntax error"
+	whyBroken     = "not resolved, because of a syntax error"
 )
 
 // cannotMean is true where syntax alone shows that a name in code is not the symbol.
@@ -32,7 +32,7 @@ func cannotMean(sym *symbol.Symbol, at site, name string) bool {
 		return true
 	}
 	use := at.Use()
-	if at.Syntax().Obscures(at.Bytes(), at.Offset) {
+	if at.Syntax().MayMisread(at.Bytes(), at.Offset) {
 		use.Role = source.Member // A misread name gets the role that sees the most.
 	}
 	return !at.Language.CanSee(use, sym.ForRules())
@@ -61,8 +61,7 @@ func (s *Search) rules() rules {
 
 func (s *Search) isBuildOutput(at site) bool {
 	_, inside := s.a.Workspace.Rel(at.Abs())
-	inDependency := slices.ContainsFunc(s.a.Snapshot.Dependencies, func(dir string) bool { return strings.HasPrefix(at.Path, dir+"/") })
-	return at.Ignored && inside && !inDependency && !strings.Contains(at.Path, "node_modules/")
+	return at.Ignored && inside && !s.a.Snapshot.InDependency(at.Path)
 }
 
 // resolved classifies a site by the declarations that the server gave for it.
@@ -106,7 +105,8 @@ func (r rules) unresolved(at site) Classification {
 	if at.IsKeyword() || r.declaresAnother(at) {
 		return Classification{Verdict: format.Other, Target: at}
 	}
-	if r.GapIfBroken(at.Source) {
+	// An error in the declaring file may hide the declaration from the server.
+	if r.GapIfBroken(at.Source) || r.GapIfBroken(r.symbol.Site.Source) {
 		return Classification{Verdict: format.Possible, Reason: whyBroken}
 	}
 	if view := r.View(at.Source); view.Loose || !view.IsDefault() {

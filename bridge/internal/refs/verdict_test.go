@@ -95,7 +95,7 @@ func TestResolved(t *testing.T) {
 }
 
 func TestUnresolved(t *testing.T) {
-	r := rules{facts: syntaxFacts{"win.go": {Variant: servers.Variant{GOOS: "windows"}}}}
+	r := rules{symbol: symbolAt(marked("lib.py", "def ‸run(): ...")[0]), facts: syntaxFacts{"win.go": {Variant: servers.Variant{GOOS: "windows"}}}}
 	for _, c := range []struct {
 		path, content string
 		want          format.Verdict

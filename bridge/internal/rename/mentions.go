@@ -27,7 +27,7 @@ var (
 )
 
 func (r *renaming) chooseMentions(policy Mentions) {
-	if policy == "none" {
+	if policy == noMentions {
 		return
 	}
 	// A distinctive name that nothing else has can only mean this symbol.
@@ -36,7 +36,7 @@ func (r *renaming) chooseMentions(policy Mentions) {
 	})
 	for _, at := range attempt.Keep(r.Sites(format.Mention), r.spellsOld) {
 		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at))
-		if policy == "all" || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
+		if policy == allMentions || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
 			r.chosen[at] = r.new
 		}
 	}

@@ -26,8 +26,14 @@ import (
 
 type site = attempt.Site
 
-// Mentions says which comments and strings change: "auto", "all" or "none".
+// Mentions says which comments and strings change. Any value but these two means
+// those that surely refer to the symbol.
 type Mentions string
+
+const (
+	allMentions Mentions = "all"
+	noMentions  Mentions = "none"
+)
 
 // renaming is one rename being planned.
 type renaming struct {
@@ -57,6 +63,9 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, mentions Ment
 		return answer, nil
 	}
 	r := &renaming{a: a, old: sym.Asked, new: strings.TrimSpace(newName), proposed: map[site]string{}, chosen: map[site]string{}}
+	if sym.Private {
+		r.new = strings.TrimPrefix(r.new, "#")
+	}
 	if obstacles, err := r.chooseCode(sym, spec.Place); err != nil {
 		a.DropNotes()
 		return edit.Decline(answer, obstacles, "%v", err), nil
@@ -125,6 +134,8 @@ func (r *renaming) checkName(sym *symbol.Symbol, roles source.Role) error {
 	switch {
 	case r.new == r.old:
 		return errors.New("the new name is the same as the old one")
+	case sym.Site.Word() == "" && !isAlias(sym):
+		return fmt.Errorf("%s is a string, not a name; edit it as text", d.Name)
 	case d.Implicit:
 		return fmt.Errorf("the language gives the name %s its meaning", d.Name)
 	}

@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -91,7 +92,7 @@ func (r *renaming) askServer(at site) error {
 func (r *renaming) chooseFromVerdicts() error {
 	reachable := r.certain()
 	if r.Symbol.Traits().Shorthands {
-		reachable = r.beforeAnyKey(reachable)
+		reachable = r.withOwnName(reachable)
 	}
 	// A server stops at a re-export, but beyond it shorthands need its help too.
 	for _, at := range reachable {
@@ -109,12 +110,12 @@ func (r *renaming) chooseFromVerdicts() error {
 			keepsVariable[at.Path] = keepsVariable[at.Path] || source.WordAt([]byte(proposal), 0) == r.new
 		}
 	}
-	for _, at := range r.certain() {
-		_, proposed := r.proposed[at]
-		isKeptVariable := keepsVariable[at.Path] && !at.Has(source.Member|source.Imported)
-		if r.chosen[at] == "" && (proposed || slices.Contains(reachable, at) && !isKeptVariable) {
-			r.chosen[at] = r.new
-		}
+	changing := slices.Concat(
+		attempt.Keep(r.certain(), func(at site) bool { return r.proposed[at] != "" }),
+		attempt.Keep(reachable, func(at site) bool { return !keepsVariable[at.Path] || at.Has(source.Member|source.Imported) }),
+	)
+	for _, at := range changing {
+		r.chosen[at] = cmp.Or(r.chosen[at], r.new)
 	}
 	if r.aliases == nil && r.Symbol.IsType() {
 		r.followEmbeddedFields()

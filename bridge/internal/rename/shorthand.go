@@ -13,9 +13,9 @@ import (
 // symbol. A rename keeps such keys, so what lies beyond them must keep the old
 // name too.
 
-// beforeAnyKey returns the sites that hold the symbol's own name, whether or not a
+// withOwnName returns the sites that hold the symbol's own name, whether or not a
 // server proposed them: it stops at a re-export, and at the end of a project.
-func (r *renaming) beforeAnyKey(certain []site) []site {
+func (r *renaming) withOwnName(certain []site) []site {
 	reExported := false
 	for at, proposal := range r.proposed {
 		reExported = reExported || at.Has(source.Imported) && !at.Has(source.Shorthand) && proposal != r.new

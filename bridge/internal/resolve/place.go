@@ -31,6 +31,12 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		}
 	}
 
+	for _, d := range outline {
+		if d.Is(source.Test) && spec.Name == "" && spec.Place.Column == 0 && s.OffsetLine(d.At) == spec.Place.Line {
+			return symbol.Join(a, []site{attempt.SiteAt(s, d.At)}), nil
+		}
+	}
+
 	var found []symbol.Declared
 	useOf := map[site]site{}
 	for _, at := range names {

@@ -40,7 +40,7 @@ func Symbols(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		return symbols, nil
 	}
 	for _, m := range matches {
-		if slices.ContainsFunc(m.Offsets, func(offset int) bool { return m.Syntax().Obscures(m.Bytes(), offset) }) {
+		if slices.ContainsFunc(m.Offsets, func(offset int) bool { return m.Syntax().MayMisread(m.Bytes(), offset) }) {
 			a.GapIfBroken(m.Source)
 		}
 	}

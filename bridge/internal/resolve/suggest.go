@@ -38,13 +38,13 @@ func Suggest(a *attempt.Attempt, spec Spec) []string {
 			return elsewhere[:min(len(elsewhere), maxSuggestions)]
 		}
 	}
-	distances := scoreNames(a, a.Glance, func(word string) (int, bool) { return distance(spec.Name, word) })
+	distances := scoreNames(a, a.SearchForHint, func(word string) (int, bool) { return distance(spec.Name, word) })
 	names := slices.SortedFunc(maps.Keys(distances), func(x, y string) int {
 		return cmp.Or(distances[x]-distances[y], strings.Compare(x, y))
 	})
 	var suggestions []string
 	for _, name := range names[:min(len(names), 4*maxSuggestions)] {
-		found := a.Glance(a.Snapshot.Files, func(data []byte) []int { return source.Words(data, name) })
+		found := a.SearchForHint(a.Snapshot.Files, func(data []byte) []int { return source.Words(data, name) })
 		if slices.ContainsFunc(found, symbol.MayDeclare) {
 			suggestions = append(suggestions, name)
 		}

@@ -3,6 +3,8 @@ package servers
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"go/build"
 	"go/build/constraint"
 	"io"
@@ -19,6 +21,12 @@ import (
 
 // MaxVariants bounds the extra gopls processes of a workspace, and of one question.
 const MaxVariants = 3
+
+// The reasons why a file has no server.
+var (
+	ErrUnbuildable  = errors.New("no build configuration that was tried includes the file")
+	ErrManyVariants = fmt.Errorf("a question loads at most %d further Go build configurations; set build_tags to cover more", MaxVariants)
+)
 
 // Variant is a Go build configuration other than the default, which is the zero
 // value. Each has a gopls of its own, so that no answer depends on which views

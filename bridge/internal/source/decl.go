@@ -2,7 +2,9 @@ package source
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+	"sort"
 )
 
 // Kind is the kind of a declaration, as answers spell it.
@@ -53,7 +55,7 @@ const (
 //	@route("/")           ← Start
 //	def index(request):   ← Head; At is the "i", and HeaderEnd the colon
 //	    return render()   ← End
-//	    # a last remark   ← RemarksEnd
+//	    # a last remark   ← CommentsEnd
 type Decl struct {
 	Name string
 	Kind Kind
@@ -67,9 +69,9 @@ type Decl struct {
 	At, Head int
 	// HeaderEnd is 0 for a declaration with no body.
 	HeaderEnd int
-	// RemarksEnd is 0 unless comments close a body that has no closing bracket.
-	RemarksEnd int
-	// Docstring is the documentation inside the body, if there is any.
+	// CommentsEnd is 0 unless comments or a docstring after End belong to it.
+	CommentsEnd int
+	// Docstring is the documentation that is a string, if there is any.
 	Docstring Span
 	// Decorators are dotted names without arguments, such as "app.route".
 	Decorators []string
@@ -82,6 +84,8 @@ type Decl struct {
 	Callable bool
 	Abstract bool
 	Static   bool
+	// Private is a member whose name follows a "#". Another may have that name without it.
+	Private bool
 	// Optional is a member that an implementation may leave out.
 	Optional bool
 	// Structural is a type that a class can match without naming it.
@@ -103,6 +107,9 @@ type Decl struct {
 	Shared bool
 	// Positional means that a later constant takes its value from its position.
 	Positional bool
+
+	// enclosing is the last declaration before this one that reaches past its start.
+	enclosing *Decl
 }
 
 // List is brackets that hold several declarations, such as an object literal or
@@ -132,18 +139,8 @@ func (d *Decl) IsType() bool { return d.Is(Class, Interface, Struct, Enum, Type,
 // IsMember reports whether the declaration is reached through an object or a type.
 func (d *Decl) IsMember() bool { return d.Parent.IsType() || d.Is(Method, Field) }
 
-// IsSymbol is false of the entries of an outline that declare no name.
-func (d *Decl) IsSymbol() bool { return !d.Is(Extension, Test, ReExport) }
-
-// IsInside reports whether outer is this declaration or one of its parents.
-func (d *Decl) IsInside(outer *Decl) bool {
-	for ; d != nil; d = d.Parent {
-		if d == outer {
-			return true
-		}
-	}
-	return false
-}
+// IsSymbol tells a declaration from an entry that only refers to one elsewhere.
+func (d *Decl) IsSymbol() bool { return !d.Is(Extension, ReExport) }
 
 // SetParent makes the declaration a member or a local of parent, which may be nil.
 func (d *Decl) SetParent(parent *Decl) {
@@ -164,14 +161,37 @@ func (d *Decl) SetParent(parent *Decl) {
 // parameters, and local variables that hold no function.
 type Outline []*Decl
 
-// Sort puts the declarations in order.
+// Sort puts the declarations in order, which the lookups below need.
 func (o Outline) Sort() {
 	slices.SortStableFunc(o, func(a, b *Decl) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	var previous *Decl
+	for _, d := range o {
+		d.End = max(d.End, d.At+1)
+		for previous != nil && previous.End <= d.Start {
+			previous = previous.enclosing
+		}
+		d.enclosing, previous = previous, d
+	}
+}
+
+// containing yields the declarations around an offset, innermost first.
+func (o Outline) containing(offset int) iter.Seq[*Decl] {
+	return func(yield func(*Decl) bool) {
+		after := sort.Search(len(o), func(i int) bool { return o[i].Start > offset })
+		if after == 0 {
+			return
+		}
+		for d := o[after-1]; d != nil; d = d.enclosing {
+			if d.Contains(offset) && !yield(d) {
+				return
+			}
+		}
+	}
 }
 
 // DeclAt returns the symbol whose name starts at an offset, or nil.
 func (o Outline) DeclAt(offset int) *Decl {
-	for _, d := range o {
+	for d := range o.containing(offset) {
 		if d.At == offset && d.IsSymbol() {
 			return d
 		}
@@ -182,8 +202,8 @@ func (o Outline) DeclAt(offset int) *Decl {
 // Around returns the innermost declaration that encloses an offset and passes a
 // test, other than one that is declared there. It may return nil.
 func (o Outline) Around(offset int, test func(*Decl) bool) *Decl {
-	for _, d := range slices.Backward(o) {
-		if d.Contains(offset) && d.At != offset && test(d) {
+	for d := range o.containing(offset) {
+		if d.At != offset && test(d) {
 			return d
 		}
 	}

@@ -39,6 +39,9 @@ type File struct {
 	Aliases []Alias
 	// QuotedNames are the strings that the program will look up as names.
 	QuotedNames []QuotedName
+	// LooseStatements are the starts of statements such as "[1, 2].forEach(f)", which
+	// become part of the line above unless that is sure to have ended.
+	LooseStatements []int
 
 	// Errors are the regions that the parser could not read.
 	Errors []Span
@@ -60,6 +63,8 @@ const (
 	// Pragma is a comment about the whole file, such as "#!/bin/sh". It is no
 	// declaration's documentation.
 	Pragma
+	// Directive is a comment that changes what the declaration below it means.
+	Directive
 	// String also covers regular expressions and the text between JSX tags.
 	String
 	// Docstring is a string that serves as documentation.
@@ -72,8 +77,8 @@ type Text struct {
 	Kind TextKind
 }
 
-// IsComment is true of pragmas too.
-func (t Text) IsComment() bool { return t.Kind == Comment || t.Kind == Pragma }
+// IsComment reports whether the text is a comment of any kind.
+func (t Text) IsComment() bool { return t.Kind == Comment || t.Kind == Pragma || t.Kind == Directive }
 
 // Import is one statement or call that loads a module.
 type Import struct {
@@ -140,6 +145,13 @@ func (f *File) TextAt(offset int) (Text, bool) {
 	return Text{}, false
 }
 
+// TextsIn returns the comments and strings that overlap a span.
+func (f *File) TextsIn(span Span) []Text {
+	from := sort.Search(len(f.Texts), func(i int) bool { return f.Texts[i].End > span.Start })
+	to := sort.Search(len(f.Texts), func(i int) bool { return f.Texts[i].Start >= span.End })
+	return f.Texts[from:max(from, to)]
+}
+
 // IsCode reports whether an offset lies outside every comment and string.
 func (f *File) IsCode(offset int) bool {
 	_, inText := f.TextAt(offset)
@@ -151,11 +163,7 @@ func (f *File) IsCode(offset int) bool {
 // Line breaks in comments stay.
 func (f *File) Mask(src []byte, span Span) []byte {
 	mask := slices.Clone(src[span.Start:span.End])
-	first := sort.Search(len(f.Texts), func(i int) bool { return f.Texts[i].End > span.Start })
-	for _, text := range f.Texts[first:] {
-		if text.Start >= span.End {
-			break
-		}
+	for _, text := range f.TextsIn(span) {
 		for at := max(text.Start, span.Start); at < min(text.End, span.End); at++ {
 			if !text.IsComment() {
 				mask[at-span.Start] = '"'

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -9,7 +10,7 @@ import (
 // This file relates a declaration to the lines around it.
 
 // CommentAbove returns the comment that ends on the line above an offset, if
-// both have their lines to themselves.
+// both begin their lines. One that is indented further closes the block above.
 func (f *File) CommentAbove(src []byte, offset int) (Text, bool) {
 	if !StartsLine(src, offset) {
 		return Text{}, false
@@ -19,7 +20,10 @@ func (f *File) CommentAbove(src []byte, offset int) (Text, bool) {
 		return Text{}, false
 	}
 	text, ok := f.TextAt(last)
-	return text, ok && text.IsComment() && StartsLine(src, text.Start)
+	if !ok || !text.IsComment() || !StartsLine(src, text.Start) {
+		return Text{}, false
+	}
+	return text, len(Indentation(src, text.Start)) <= len(Indentation(src, offset))
 }
 
 // DocStart returns where the comments right above a declaration begin, or else its start.
@@ -60,28 +64,42 @@ func Indentation(src []byte, offset int) string {
 // IndentedEnd returns the end of the last line that belongs to the declaration
 // at an offset, going by indentation alone. It is a second witness to where a
 // declaration ends, for a file whose brackets or quotes cannot be trusted.
-func IndentedEnd(src []byte, head int) int {
-	depth := len(Indentation(src, head))
-	end := LineEnd(src, head)
-	for at := end; ; {
-		rest := bytes.TrimLeft(src[at:], " \t\r\n")
-		if len(rest) == 0 {
-			return end
+//
+// It is sure only if the first line opens a body, and no line of that is indented
+// less than its first. Otherwise a deeper line may be a neighbour that is out of line.
+func (f *File) IndentedEnd(src []byte, head int) (end int, sure bool) {
+	own := Indentation(src, head)
+	end, sure = LineEnd(src, head), true
+	isOpen := f.endsInOpener(src, end)
+	body := ""
+	for {
+		first := f.NextCode(src, end)
+		if first == len(src) {
+			return end, sure
 		}
-		first := len(src) - len(rest)
-		at = LineEnd(src, first)
-		lineDepth := len(Indentation(src, first))
-		isBracket := strings.IndexByte(")]}>{", src[first]) >= 0 && !bytes.HasPrefix(rest, []byte(">>>>>>>"))
-		if lineDepth < depth || lineDepth == depth && !isBracket {
-			return end
-		}
-		end = at
-		// A line such as ") {" or "):" closes only the header.
-		line := bytes.TrimSpace(src[first:at])
-		if lineDepth == depth && strings.IndexByte("{([:>=", line[len(line)-1]) < 0 {
-			return end
+		indentation := Indentation(src, first)
+		isBracket := strings.IndexByte(")]}>{", src[first]) >= 0 && !bytes.HasPrefix(src[first:], []byte(">>>>>>>"))
+		switch {
+		case indentation == own && isBracket:
+			end, body = LineEnd(src, first), ""
+			// A line such as ") {" or "):" closes only the header.
+			isOpen = f.endsInOpener(src, end)
+			if !isOpen {
+				return end, sure
+			}
+		case strings.HasPrefix(own, indentation):
+			return end, sure
+		default:
+			body = cmp.Or(body, indentation)
+			end = LineEnd(src, first)
+			sure = sure && isOpen && strings.HasPrefix(body, own) && strings.HasPrefix(indentation, body)
 		}
 	}
+}
+
+func (f *File) endsInOpener(src []byte, lineEnd int) bool {
+	last := f.PreviousCode(src, lineEnd)
+	return last >= 0 && strings.IndexByte("{([:>=", src[last]) >= 0
 }
 
 // Signature returns a declaration up to its body, on one line and without comments.
@@ -120,10 +138,10 @@ func (f *File) oneLine(src []byte, span Span, longest int) string {
 	return line
 }
 
-// Obscures reports whether a syntax error may have made the parser misread an
+// MayMisread reports whether a syntax error may have made the parser misread an
 // offset. That is so inside an error, and in any string of several lines, since
 // one stray quote turns all the later ones inside out.
-func (f *File) Obscures(src []byte, offset int) bool {
+func (f *File) MayMisread(src []byte, offset int) bool {
 	if len(f.Errors) == 0 {
 		return false
 	}
@@ -132,7 +150,10 @@ func (f *File) Obscures(src []byte, offset int) bool {
 		return slices.ContainsFunc(f.Errors, func(e Span) bool { return e.Contains(offset) })
 	}
 	if text.IsComment() {
-		return text.End == len(src) && f.ErrorIn(text.Span) // It was never closed.
+		// One that was left open runs to the end of the file, or of the next comment.
+		comment := src[text.Start:text.End]
+		opensAgain := len(comment) > 2 && bytes.Contains(comment[2:], comment[:2]) && bytes.Contains(comment, []byte("\n"))
+		return opensAgain || text.End == len(src) && f.ErrorIn(text.Span)
 	}
 	return f.ErrorIn(text.Span) || bytes.Contains(src[text.Start:text.End], []byte("\n"))
 }

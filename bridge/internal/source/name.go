@@ -47,6 +47,8 @@ const (
 	Private
 	// Parameter declares a function's parameter.
 	Parameter
+	// InFunction stands inside a function, named or not, and so runs only when that is called.
+	InFunction
 )
 
 // Has reports whether the set holds any of some roles.

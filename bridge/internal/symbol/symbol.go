@@ -21,6 +21,9 @@ type Symbol struct {
 	Site attempt.Site
 	// Sites are all that bind it, in order.
 	Sites []attempt.Site
+	// Matched are the sites that [Join] found it from. One that is not among Sites
+	// assigns to the symbol, as "a.b = …" does to a member of a's type.
+	Matched []attempt.Site
 	// Use is a place in the workspace that was resolved to it, if there is one.
 	Use attempt.Site
 	// Asked is the name in the question, which may be an alias.
@@ -91,7 +94,12 @@ func identity(a *attempt.Attempt, s *workspace.Source, d *source.Decl) string {
 	case s.Syntax().Program && a.View(s).Loose: // Each such file is a program of its own.
 		return s.Path + "\x00" + d.Qualified()
 	}
-	return fmt.Sprint(Namespace(s), "\x00", d.Qualified(), "\x00", d.Static)
+	// Objects with no name of their own can each have a member of one name.
+	object := -1
+	if d.List != nil && d.List.Keyword == "" {
+		object = d.List.Start
+	}
+	return fmt.Sprintln(Namespace(s), d.Qualified(), d.Static, d.Private, object)
 }
 
 // At gathers every declaration of the symbol that is declared at a site.
@@ -182,19 +190,23 @@ func isOnlyDeclaration(a *attempt.Attempt, sym *Symbol) bool {
 // Join turns declarations into distinct symbols.
 func Join(a *attempt.Attempt, sites []attempt.Site) []*Symbol {
 	var found []*Symbol
-	seen := map[attempt.Site]bool{}
+	symbolOf := map[attempt.Site]*Symbol{}
 	for _, at := range sites {
-		if seen[at] {
+		if symbolOf[at] != nil {
+			symbolOf[at].Matched = append(symbolOf[at].Matched, at)
 			continue
 		}
 		sym := At(a, at)
-		if i := slices.IndexFunc(found, func(other *Symbol) bool { return other.IsAmong(sym.Sites...) }); i >= 0 {
-			found[i].Sites = attempt.Unique(append(found[i].Sites, sym.Sites...))
+		if i := slices.IndexFunc(sym.Sites, func(s attempt.Site) bool { return symbolOf[s] != nil }); i >= 0 {
+			known := symbolOf[sym.Sites[i]]
+			known.Sites = attempt.Unique(append(known.Sites, sym.Sites...))
+			sym = known
 		} else {
 			found = append(found, sym)
 		}
+		sym.Matched = append(sym.Matched, at)
 		for _, s := range sym.Sites {
-			seen[s] = true
+			symbolOf[s] = sym
 		}
 	}
 	return found

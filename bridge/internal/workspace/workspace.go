@@ -289,6 +289,12 @@ func (s *Snapshot) Under(rel string) []*File {
 	return s.Files[from:to]
 }
 
+// InDependency reports whether a path lies among installed packages.
+func (s *Snapshot) InDependency(rel string) bool {
+	isUnder := func(dir string) bool { return strings.HasPrefix(rel, dir+"/") }
+	return strings.Contains(rel, "node_modules/") || slices.ContainsFunc(s.Dependencies, isUnder)
+}
+
 // Diff calls changed for each file that differs since old. One side is nil for
 // a file that was created or deleted.
 func (s *Snapshot) Diff(old *Snapshot, changed func(before, after *File)) {

@@ -42,9 +42,6 @@ func (l Language) Traits() *lang.Traits { return l.traits }
 // Parse splits a file into tokens.
 func (l Language) Parse(_ string, src []byte) *source.File { return scan(l.lexicon, src) }
 
-// IsSyntaxError takes any error for one of syntax.
-func (Language) IsSyntaxError(string) bool { return true }
-
 // ModulePath is the file's folders and its name.
 func (Language) ModulePath(file string, _ *source.File) []string {
 	return strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/")

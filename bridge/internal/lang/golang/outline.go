@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
@@ -63,21 +62,11 @@ func (r *reader) add(name *ast.Ident, kind source.Kind, span source.Span, in sco
 func (r *reader) directivesStart(start int) int {
 	for {
 		above, ok := r.file.CommentAbove(r.src, start)
-		if !ok || !isDirective(string(r.src[above.Start:above.End])) {
+		if !ok || above.Kind != source.Directive {
 			return start
 		}
 		start = above.Start
 	}
-}
-
-// fileDirectives concern a whole file or program, wherever they stand.
-var fileDirectives = []string{"build", "debug", "generate"}
-
-func isDirective(comment string) bool {
-	if directive, ok := ast.ParseDirective(token.NoPos, comment); ok {
-		return directive.Tool == "go" && !slices.Contains(fileDirectives, directive.Name)
-	}
-	return strings.HasPrefix(comment, "//export ")
 }
 
 func (r *reader) function(n *ast.FuncDecl) {

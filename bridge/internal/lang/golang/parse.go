@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -62,7 +63,11 @@ func (r *reader) readInPieces() {
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			codeEnd := max(start, r.file.PreviousCode(r.src, end)+1)
 			first := start + list[0].Pos.Offset - len(clause)
-			r.file.Errors = append(r.file.Errors, source.Span{Start: min(max(first, start), codeEnd), End: codeEnd})
+			span := source.Span{Start: min(max(first, start), codeEnd), End: codeEnd}
+			if slices.ContainsFunc(list, func(e *scanner.Error) bool { return e.Msg == "comment not terminated" }) {
+				span.End = end
+			}
+			r.file.Errors = append(r.file.Errors, span)
 		}
 		start, clause = end, "package p;"
 	}
@@ -93,10 +98,8 @@ func (r *reader) readTokens() {
 			r.file.AddName(start, 0)
 		case beginsDeclaration(tok) && start > 0 && r.src[start-1] == '\n':
 			r.topLevel = append(r.topLevel, start)
-		case tok == token.COMMENT && strings.HasPrefix(literal, "//go:build"):
-			r.addText(start, source.LineEnd(r.src, start), source.Pragma)
 		case tok == token.COMMENT && literal[1] == '/':
-			r.addText(start, source.LineEnd(r.src, start), source.Comment)
+			r.addText(start, source.LineEnd(r.src, start), commentKind(literal))
 		case tok == token.COMMENT:
 			r.addText(start, r.past(start+2, "*/"), source.Comment)
 		case tok == token.STRING && literal[0] == '`':
@@ -105,6 +108,21 @@ func (r *reader) readTokens() {
 			r.addText(start, start+len(literal), source.String)
 		}
 	}
+}
+
+// fileDirectives concern a whole file or program, wherever they stand.
+var fileDirectives = []string{"build", "debug", "generate"}
+
+func commentKind(comment string) source.TextKind {
+	directive, ok := ast.ParseDirective(token.NoPos, comment)
+	isGo := ok && directive.Tool == "go"
+	switch {
+	case isGo && slices.Contains(fileDirectives, directive.Name):
+		return source.Pragma
+	case isGo || strings.HasPrefix(comment, "//export "):
+		return source.Directive
+	}
+	return source.Comment
 }
 
 func beginsDeclaration(tok token.Token) bool {
@@ -162,6 +180,12 @@ func (r *reader) readRoles(tree *ast.File) {
 			switch n.X.(type) {
 			case *ast.Ident, *ast.SelectorExpr:
 				r.mark(n, source.OnName)
+			}
+		case *ast.BlockStmt:
+			names := r.file.NamesIn(r.span(n))
+			// An inner block is marked already.
+			for i := 0; i < len(names) && !names[i].Role.Has(source.InFunction); i++ {
+				names[i].Role |= source.InFunction
 			}
 		case *ast.CallExpr:
 			r.mark(n.Fun, source.Call)

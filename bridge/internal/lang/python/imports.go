@@ -67,7 +67,7 @@ func (r *reader) addReExports(module *node, isPackage bool) {
 				name = original
 			}
 			if fromOwnModule || spelledTwice || slices.Contains(listed, r.text(name)) {
-				r.add(name, source.ReExport, statement, nil).Leaf = true
+				r.add(name, source.ReExport, item, nil).Leaf = true
 			}
 		}
 	}

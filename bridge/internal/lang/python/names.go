@@ -15,10 +15,13 @@ func (r *reader) name(n *node, in scope) {
 	if in.importing {
 		role = source.Imported
 	}
+	if in.local {
+		role |= source.InFunction
+	}
 	r.file.AddName(n.Start, role)
 	if role.Has(source.Declares) && role.Has(source.Write) {
 		r.variable(n, role, in)
-	} else if role.Has(source.Declares) && statementOf(n).Is("type_alias_statement") {
+	} else if isAliasName(n) {
 		r.typeAlias(n, in)
 	}
 }

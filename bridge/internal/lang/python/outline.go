@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -14,6 +16,8 @@ type scope struct {
 	class *source.Decl
 	// selves are the names that stand for that class or its instance, such as self.
 	selves []string
+	// globals are the names that the function declares global.
+	globals []string
 	// local is true inside a function or a lambda.
 	local     bool
 	importing bool
@@ -39,7 +43,7 @@ func (r *reader) definition(n *node, in scope) scope {
 		statement = n.Parent
 	}
 	d := r.add(name, source.Function, statement, in.parent)
-	d.Head, d.RemarksEnd = n.Start, r.remarksEnd(n)
+	d.Head, d.CommentsEnd = n.Start, r.commentsEnd(n)
 	if colon := n.Find(":"); colon != nil {
 		d.HeaderEnd = colon.Start
 	}
@@ -57,12 +61,24 @@ func (r *reader) definition(n *node, in scope) scope {
 	if in.parent.IsType() {
 		d.Kind = source.Method
 	}
-	return scope{parent: d, class: in.class, selves: r.selvesInside(n, d, in), local: true}
+	return scope{parent: d, class: in.class, selves: r.selvesInside(n, d, in), globals: r.globalsOf(body), local: true}
 }
 
-// remarksEnd returns the end of the comments that close a definition's body. One
+func (r *reader) globalsOf(body *node) []string {
+	var names []string
+	for statement := range body.Children() {
+		if statement.Is("global_statement") {
+			for _, name := range statement.Items() {
+				names = append(names, r.text(name))
+			}
+		}
+	}
+	return names
+}
+
+// commentsEnd returns the end of the comments that close a definition's body. One
 // that is indented no further than the definition belongs to what follows.
-func (r *reader) remarksEnd(definition *node) int {
+func (r *reader) commentsEnd(definition *node) int {
 	indent := definition.Start - source.LineStart(r.src, definition.Start)
 	end := 0
 	for at := source.LineEnd(r.src, definition.CodeEnd()); at < len(r.src); {
@@ -99,6 +115,10 @@ func (r *reader) variable(name *node, role source.Role, in scope) {
 			return
 		}
 	}
+	isGlobal := target == name && slices.Contains(in.globals, r.text(name))
+	if isGlobal {
+		parent = nil
+	}
 	var value *node
 	if target.IsField("left", "assignment") {
 		value = target.Parent.Child("right")
@@ -106,7 +126,8 @@ func (r *reader) variable(name *node, role source.Role, in scope) {
 	if original := lastName(value); original != nil && target == name {
 		r.file.Aliases = append(r.file.Aliases, source.Alias{Original: original.Start, Name: name.Start})
 	}
-	if in.local && target == name && !value.Is("lambda") || inComprehension(target) {
+	isLocal := in.local && target == name && !isGlobal
+	if isLocal && !value.Is("lambda") || inComprehension(target) {
 		return
 	}
 
@@ -118,7 +139,27 @@ func (r *reader) variable(name *node, role source.Role, in scope) {
 	d.Shared = !isOnlyTarget
 	if !statement.Is("expression_statement") { // for, with, except or a condition
 		d.Span, d.Head = target.Span, target.Start
+		return
 	}
+	next := nextStatement(statement)
+	if isDocstring(next.Item()) && source.StartsLine(r.src, next.Start) && !r.followsBlankLine(next) {
+		d.Docstring, d.CommentsEnd = next.Span, next.End
+		next = nextStatement(next)
+	}
+	following := next.Item().Child("right")
+	d.Positional = parent.IsType() && following.Is("call") && r.text(lastName(following.First)) == "auto"
+}
+
+func (r *reader) followsBlankLine(n *node) bool {
+	return bytes.Count(r.src[n.Previous.End:n.Start], []byte("\n")) > 1
+}
+
+// nextStatement may return nil.
+func nextStatement(n *node) *node {
+	for n = n.Next; n.Is("comment"); {
+		n = n.Next
+	}
+	return n
 }
 
 func inComprehension(target *node) bool {
@@ -150,16 +191,17 @@ func (r *reader) typeAlias(name *node, in scope) {
 }
 
 // markRepeats finds the assignments to a name that its scope has already. What a
-// class body declares counts before what its methods assign.
+// module or a class body declares counts before what its functions assign.
 func (r *reader) markRepeats() {
 	type binding struct {
 		parent *source.Decl
 		name   string
 	}
 	bound := map[binding]bool{}
-	for _, onSelf := range []bool{false, true} {
+	for _, inFunction := range []bool{false, true} {
 		for _, d := range r.file.Outline {
-			if r.file.RoleAt(d.At).Has(source.OnSelf) == onSelf {
+			isAssignedInFunction := d.Leaf && r.file.RoleAt(d.At).Has(source.InFunction)
+			if isAssignedInFunction == inFunction {
 				key := binding{d.Parent, d.Name}
 				d.Repeat = bound[key] && d.Is(source.Variable, source.Constant, source.Field)
 				bound[key] = true

@@ -14,7 +14,7 @@ import (
 // Endings are those of modules and stubs.
 var Endings = []string{".py", ".pyi"}
 
-// Language implements [lang.Language] and [lang.Injector].
+// Language implements [lang.Language], [lang.ErrorClassifier] and [lang.Injector].
 type Language struct{ generic.Language }
 
 // New returns the language.

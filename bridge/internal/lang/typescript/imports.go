@@ -37,7 +37,15 @@ func (r *reader) isRequired(n *node) bool {
 		n = n.Parent
 	}
 	target := outermostPattern(n)
-	return target.IsField("name", "variable_declarator") && r.requiredModule(target.Parent.Child("value")) != nil
+	return target.IsField("name", "variable_declarator") && r.isRequire(target.Parent.Child("value"))
+}
+
+// isRequire recognises require("m") and require("m").name.
+func (r *reader) isRequire(value *node) bool {
+	if value.Is("member_expression") {
+		value = value.Child("object")
+	}
+	return r.requiredModule(value) != nil
 }
 
 // requiredModule returns the string of require("…"), or nil.
@@ -104,26 +112,11 @@ func (r *reader) addReExports(statement *node, fromModule bool, in scope) {
 		name, alias := specifier.Child("name"), specifier.Child("alias")
 		if alias != nil {
 			names = append(names, alias)
-		} else if name != nil && (fromModule || r.isImportedAbove(name)) {
+		} else if name != nil && (fromModule || r.imported[r.text(name)]) {
 			names = append(names, name)
 		}
 	}
 	for _, name := range names {
-		r.add(name, source.ReExport, statement, in).Leaf = true
+		r.add(name, source.ReExport, name, in).Leaf = true
 	}
-}
-
-func (r *reader) isImportedAbove(name *node) bool {
-	wanted := r.text(name)
-	for _, imported := range r.file.Imports {
-		if imported.Module == "" {
-			continue
-		}
-		for _, known := range r.file.NamesIn(imported.Span) {
-			if source.WordAt(r.src, int(known.Offset)) == wanted {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -143,7 +143,8 @@ func (r *reader) parameterProperty(n *node, in scope) {
 	name := n.Child("pattern")
 	if in.class != nil && name.Is("identifier") && n.Find("accessibility_modifier", "override_modifier", "readonly") != nil {
 		d := r.add(name, source.Property, n, scope{parent: in.class})
-		d.Shared, d.Leaf = true, true
+		d.List, d.Leaf = r.listOf(n.Parent), true
+		r.readDecorators(d, n.First)
 	}
 }
 
@@ -187,7 +188,7 @@ func (r *reader) assignment(n *node, in scope) *source.Decl {
 		return nil
 	}
 	d.Assigned = true
-	d.Shared = !whole.Is("expression_statement") || unwrap(n.Child("right")) != value
+	d.Shared = d.Shared || !whole.Is("expression_statement") || unwrap(n.Child("right")) != value
 	r.readValue(d, value)
 	return d
 }
@@ -197,11 +198,14 @@ func (r *reader) settleAssignments() {
 	if !slices.ContainsFunc(r.file.Outline, func(d *source.Decl) bool { return d.Assigned }) {
 		return
 	}
-	bound := map[string]bool{}
+	bound, declared := map[string]bool{}, map[string]bool{}
 	for _, assigned := range []bool{false, true} {
 		for _, d := range r.file.Outline {
 			if d.Assigned == assigned && d.Rank == source.Named {
 				d.Repeat = assigned && bound[d.Qualified()] && !d.Callable
+				// exports.f = function () {} is not the function f of the same file.
+				d.Distinct = assigned && declared[d.Qualified()] && d.Is(source.Function)
+				declared[d.Qualified()] = declared[d.Qualified()] || !assigned
 				bound[d.Qualified()] = true
 			}
 		}

@@ -28,9 +28,14 @@ func (r *reader) name(n *node, in scope) {
 	role := r.importRole(n)
 	if role == 0 {
 		role = r.role(n)
+	} else if !n.Parent.Is("export_specifier") {
+		r.imported[r.text(n)] = true
 	}
 	if n.Is("private_property_identifier") {
 		role |= source.Private
+	}
+	if in.local {
+		role |= source.InFunction
 	}
 	r.file.AddName(nameStart(n), role)
 	if role.Has(source.Declares) && !role.Has(source.Parameter) && !in.local {

@@ -77,6 +77,9 @@ func (r *reader) add(name *node, kind source.Kind, whole *node, in scope) *sourc
 	if in.local {
 		d.Rank = source.Local
 	}
+	d.Private = name.Is("private_property_identifier")
+	// Without it, the next statement would be the body.
+	d.Shared = whole.Parent.Is("if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "do_statement", "labeled_statement")
 	d.SetParent(in.parent)
 	r.file.Outline = append(r.file.Outline, d)
 	return d
@@ -179,7 +182,7 @@ func (r *reader) readValue(d *source.Decl, value *node) {
 
 func (r *reader) variable(n *node, in scope) *source.Decl {
 	name, value := n.Child("name"), unwrap(n.Child("value"))
-	if !name.Is("identifier") || r.requiredModule(value) != nil {
+	if !name.Is("identifier") || r.isRequire(value) {
 		return nil
 	}
 	if in.local && !value.Is("class") && !value.Is(functionValues...) && !holdsFunctions(value) {
@@ -243,7 +246,7 @@ func (r *reader) literal(n *node, in scope) *source.Decl {
 		return nil
 	}
 	d := r.add(name, source.Function, whole, in)
-	d.Shared = whole == n
+	d.Shared = d.Shared || whole == n
 	r.readDecorators(d, whole.First)
 	r.readValue(d, n)
 	return d

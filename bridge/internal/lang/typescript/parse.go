@@ -25,6 +25,8 @@ type reader struct {
 	src        []byte
 	file       *source.File
 	javaScript bool
+	// imported are the names in the imports so far.
+	imported map[string]bool
 	// lists has one list for each object literal or enum.
 	lists map[*node]*source.List
 	// owners are the declarations whose values or bodies these nodes are.
@@ -42,7 +44,7 @@ func (l Language) Parse(file string, src []byte) *source.File {
 	}
 	r := &reader{
 		src: src, file: &source.File{Parsed: true, Errors: tree.Errors}, javaScript: isJavaScript(file),
-		lists: map[*node]*source.List{}, owners: map[*node]*source.Decl{},
+		imported: map[string]bool{}, lists: map[*node]*source.List{}, owners: map[*node]*source.Decl{},
 	}
 	r.read(tree.Root, scope{})
 	r.file.Sort()
@@ -87,6 +89,8 @@ func (r *reader) read(n *node, in scope) {
 		r.stringLiteral(n)
 	case n.Is("import_statement", "export_statement"):
 		r.moduleStatement(n, in)
+	case n.Is("expression_statement") && bytes.IndexByte([]byte("([`+-/<"), r.src[min(n.Start, len(r.src)-1)]) >= 0:
+		r.file.LooseStatements = append(r.file.LooseStatements, n.Start)
 	case n.Is("call_expression"):
 		r.require(n)
 		r.test(n, in)

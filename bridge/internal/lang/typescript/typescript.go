@@ -20,7 +20,7 @@ import (
 // Endings are those of TypeScript and JavaScript files.
 var Endings = []string{".ts", ".mts", ".cts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"}
 
-// Language implements [lang.Language] and [lang.FolderImporter].
+// Language implements [lang.Language], [lang.ErrorClassifier] and [lang.FolderImporter].
 type Language struct{ generic.Language }
 
 // New returns the language.
@@ -39,6 +39,7 @@ func New() Language {
 		BasesInHeader:      true,
 		LiteralsImplement:  true,
 		Shorthands:         true,
+		DefaultName:        "default",
 		Relatives:          lang.RelativesIncluded,
 		ListsAliases:       true,
 		SearchesOneMeaning: true,

@@ -30,7 +30,7 @@ enum E { Low, High, Top = 9 }
 3-3 property A.name @Input
 4-4 property A.count static
 5-5 constructor A.constructor constructs
-5-5 property A.store shared
+5-5 property A.store listed
 6-8 method A.show @Get
 9-9 property A.size abstract callable
 10-10 property A.onClick callable

@@ -1,18 +1,18 @@
 package source
 
-// Mend returns the outline of a file with syntax errors, corrected by a server's,
+// CorrectedOutline returns the outline of a file with syntax errors, corrected by a server's,
 // whose parser recovers better and knows newer syntax. The file's own outline
 // stays as it is.
-func (f *File) Mend(fromServer Outline) Outline {
-	mended := make(Outline, 0, len(f.Outline))
+func (f *File) CorrectedOutline(fromServer Outline) Outline {
+	corrected := make(Outline, 0, len(f.Outline))
 	copies := map[*Decl]*Decl{}
 	byName := map[int]*Decl{}
 	for _, d := range f.Outline {
 		copies[d] = new(*d)
 		byName[d.At] = copies[d]
-		mended = append(mended, copies[d])
+		corrected = append(corrected, copies[d])
 	}
-	for _, d := range mended {
+	for _, d := range corrected {
 		d.Parent = copies[d.Parent]
 	}
 
@@ -26,11 +26,11 @@ func (f *File) Mend(fromServer Outline) Outline {
 		case ours == nil && (hasBody || f.ErrorIn(theirs.Span)):
 			ours = new(*theirs)
 			byName[ours.At] = ours
-			mended = append(mended, ours)
+			corrected = append(corrected, ours)
 		case ours == nil || ours.Assigned || !ours.IsSymbol():
 			continue
 		case hasBody && (f.ErrorIn(ours.Span) || f.ErrorIn(theirs.Span)):
-			ours.End, ours.RemarksEnd = theirs.End, 0
+			ours.End, ours.CommentsEnd = theirs.End, 0
 		}
 		if ours.Owner != theirs.Owner && ours.At > f.Errors[0].Start {
 			ours.Kind, ours.Owner, ours.Rank, ours.Parent = theirs.Kind, theirs.Owner, Named, nil
@@ -39,6 +39,6 @@ func (f *File) Mend(fromServer Outline) Outline {
 			ours.Parent = byName[theirs.Parent.At]
 		}
 	}
-	mended.Sort()
-	return mended
+	corrected.Sort()
+	return corrected
 }
