@@ -18,6 +18,8 @@ const (
 	backgroundTimeout = 10 * time.Minute
 	// quietPeriod is how long after a question background work resumes.
 	quietPeriod = 300 * time.Millisecond
+	// parseBatch is how many files are loaded under one lease.
+	parseBatch = 100
 )
 
 // background runs one job while no question is being answered.
@@ -85,11 +87,9 @@ func (s *session) warm(ctx context.Context, timeout time.Duration) (*format.Work
 	}
 	s.preparing.Store(new("indexing words"))
 	workspace.Index(ctx, probed.Snapshot.Files)
-	timed, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	warmup.Parse(timed, probed.Snapshot, func(done, total int) {
-		s.preparing.Store(new(fmt.Sprintf("parsing files %d/%d", done, total)))
-	})
+	if err := s.parseAhead(ctx, warmup.Unparsed(probed.Snapshot), deadline); err != nil {
+		return nil, err
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -106,4 +106,22 @@ func (s *session) warm(ctx context.Context, timeout time.Duration) (*format.Work
 		return slices.ContainsFunc(status.Servers, func(s format.ServerStatus) bool { return strings.HasPrefix(note, s.Language+": ") })
 	})
 	return status, nil
+}
+
+func (s *session) parseAhead(ctx context.Context, files []*workspace.File, deadline time.Time) error {
+	timed, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	done := 0
+	for batch := range slices.Chunk(files, parseBatch) {
+		s.preparing.Store(new(fmt.Sprintf("parsing files %d/%d", done, len(files))))
+		_, err := s.Run(ctx, nil, deadline, attempt.Limits{}, func(a *attempt.Attempt) (*format.Answer, error) {
+			warmup.Files(timed, a, batch)
+			return &format.Answer{}, nil
+		})
+		if err != nil {
+			return err
+		}
+		done += len(batch)
+	}
+	return nil
 }

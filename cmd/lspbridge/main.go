@@ -86,7 +86,7 @@ func buildLimits() string {
 		return ""
 	}
 	return "built without cgo, so it has no parser for " + strings.Join(missing, ", ") +
-		": outlines come from their servers, and edits are checked only for unclosed brackets and quotes before they are written; " +
+		": outlines come from their servers, and an edit is not checked for changes to other declarations; " +
 		"use a release archive, or build with a C compiler\n"
 }
 

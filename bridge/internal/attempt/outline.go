@@ -56,6 +56,10 @@ func (a *Attempt) serverSymbols(s *workspace.Source) ([]lspclient.Symbol, error)
 	return symbols, err
 }
 
+// Prime makes the server read a file ahead of any question. A failure is ignored,
+// because a real request repeats and reports it.
+func (a *Attempt) Prime(s *workspace.Source) { _, _ = a.serverSymbols(s) }
+
 func plainSymbols(symbols []lspclient.Symbol) []source.Symbol {
 	plain := make([]source.Symbol, len(symbols))
 	for i, s := range symbols {

@@ -43,6 +43,9 @@ type Traits struct {
 	// SearchesOneMeaning means that references cover only the declaration asked
 	// about, where a type and a value share a name.
 	SearchesOneMeaning bool
+	// LoadsLazily means that a file is read when a request first needs it. Asking for
+	// outlines while idle then makes later searches several times quicker.
+	LoadsLazily bool
 	// NotFoundErrors are parts of the errors with which a server says "no name here".
 	NotFoundErrors []string
 	// BrokenInterfaceError is part of a server's objection to renaming a method

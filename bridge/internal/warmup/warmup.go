@@ -111,22 +111,38 @@ func probe(a *attempt.Attempt, files []*workspace.File) string {
 	return ""
 }
 
-// Parse parses the files that questions are likeliest to need, the recently
-// changed ones first, and tells progress how far it is. It uses one core.
-func Parse(ctx context.Context, snapshot *workspace.Snapshot, progress func(done, total int)) {
+// Unparsed returns the files that questions are likeliest to need and that are not
+// parsed yet, the recently changed ones first.
+func Unparsed(snapshot *workspace.Snapshot) []*workspace.File {
 	files := attempt.Keep(snapshot.Files, func(f *workspace.File) bool {
 		return f.Language != nil && !f.Ignored && f.Size() <= largestParsed
 	})
 	slices.SortStableFunc(files, newestFirst)
-	files = attempt.Keep(files[:min(len(files), maxParsed)], func(f *workspace.File) bool { return !f.HasSyntax() })
-	for i, f := range files {
-		if ctx.Err() != nil {
-			return
-		}
-		progress(i, len(files))
+	return attempt.Keep(files[:min(len(files), maxParsed)], func(f *workspace.File) bool { return !f.HasSyntax() })
+}
+
+// Files parses some files, and has a server that loads lazily read them meanwhile.
+func Files(ctx context.Context, a *attempt.Attempt, files []*workspace.File) {
+	var sources []*workspace.Source
+	for _, f := range files {
 		// A file that cannot be read is reported by the question that needs it.
 		if s, err := f.Load(); err == nil {
-			s.Syntax()
+			sources = append(sources, s)
 		}
 	}
+	forEach := func(do func(*workspace.Source)) func() {
+		return func() {
+			for i := 0; i < len(sources) && ctx.Err() == nil; i++ {
+				do(sources[i])
+			}
+		}
+	}
+	attempt.Together(
+		forEach(func(s *workspace.Source) { s.Syntax() }),
+		forEach(func(s *workspace.Source) {
+			if s.Traits().LoadsLazily && a.Servers.Ready(s.LanguageName()) && !s.IsBundle() {
+				a.Prime(s)
+			}
+		}),
+	)
 }

@@ -34,6 +34,7 @@ func New() Language {
 		MembersInClassScope: true,
 		DottedPaths:         true,
 		PathConfigs:         []string{".toml", ".cfg", ".ini"},
+		LoadsLazily:         true,
 		Relatives:           lang.RelativesExcluded,
 		ProjectFiles:        []string{"pyrightconfig.json"},
 		WideGap:             true,

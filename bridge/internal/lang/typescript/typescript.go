@@ -40,6 +40,7 @@ func New() Language {
 		LiteralsImplement:  true,
 		Shorthands:         true,
 		DefaultName:        "default",
+		LoadsLazily:        true,
 		Relatives:          lang.RelativesIncluded,
 		ListsAliases:       true,
 		SearchesOneMeaning: true,
