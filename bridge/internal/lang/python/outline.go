@@ -200,10 +200,11 @@ func (r *reader) markRepeats() {
 	bound := map[binding]bool{}
 	for _, inFunction := range []bool{false, true} {
 		for _, d := range r.file.Outline {
-			isAssignedInFunction := d.Leaf && r.file.RoleAt(d.At).Has(source.InFunction)
+			isVariable := d.Is(source.Variable, source.Constant, source.Field)
+			isAssignedInFunction := isVariable && r.file.RoleAt(d.At).Has(source.InFunction)
 			if isAssignedInFunction == inFunction {
 				key := binding{d.Parent, d.Name}
-				d.Repeat = bound[key] && d.Is(source.Variable, source.Constant, source.Field)
+				d.Repeat = bound[key] && isVariable
 				bound[key] = true
 			}
 		}

@@ -59,6 +59,7 @@ type(a).attribute = 1
 6-6 variable d shared
 7-7 variable f shared
 8-8 type Pair`},
+		{Path: "a.py", Source: "class A:\n  def f(self):\n    global g\n    g = self.x = 1\n    self.x = lambda: 2", Want: "1-5 class A\n2-5 method A.f\n4-4 variable g shared\n4-4 field A.x shared\n5-5 field A.x callable repeat"},
 		{Path: "pkg/__init__.py", Source: `from .a import b as c
 from os import path
 from x import y as y, z
