@@ -69,6 +69,11 @@ type Request struct {
 	Action string `json:"action,omitempty"`
 	Text   string `json:"text,omitempty"`
 	DryRun bool   `json:"dry_run,omitempty"`
+	// Also names places of a rename's review list to change too, as "path:line" or
+	// "path:line:column". The word "review" stands for all that spell the name.
+	Also []string `json:"also,omitempty"`
+	// Force makes an edit despite its review list or an incomplete search.
+	Force bool `json:"force,omitempty"`
 
 	// Method and Params are those of a raw LSP request.
 	Method string          `json:"method,omitempty"`

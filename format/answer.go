@@ -107,6 +107,8 @@ type Hit struct {
 	After  []string `json:"after,omitempty"`
 	// Note is why a hit is only possible, or a diagnostic's message.
 	Note string `json:"note,omitempty"`
+	// Reason says why a hit is in an edit's review list.
+	Reason string `json:"reason,omitempty"`
 	// Target names the symbol that the hit declares or calls.
 	Target string `json:"target,omitempty"`
 	// TargetPath and TargetLine are where a callee, or the other symbol, is declared.
@@ -139,6 +141,9 @@ type Edit struct {
 	Diff      string `json:"diff,omitempty"`
 	DiffBytes []byte `json:"diff_base64,omitempty"`
 	NewErrors []Hit  `json:"new_errors"`
+	// Review is what a person must look at: places that may depend on what changed,
+	// in ways that no server checks. Each has a Reason.
+	Review []Hit `json:"review"`
 	// Verified means that servers checked every affected file after the edit.
 	Verified bool `json:"verified"`
 }

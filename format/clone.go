@@ -38,6 +38,7 @@ func (e *Edit) clone() *Edit {
 	clone.Files = cloneEach(e.Files, ChangedFile.clone)
 	clone.DiffBytes = slices.Clone(e.DiffBytes)
 	clone.NewErrors = cloneEach(e.NewErrors, Hit.clone)
+	clone.Review = cloneEach(e.Review, Hit.clone)
 	return &clone
 }
 

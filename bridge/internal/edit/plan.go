@@ -58,7 +58,7 @@ func (p *Plan) To(s *workspace.Source) *Change {
 
 // NewAnswer returns the answer to an edit that has not happened yet.
 func NewAnswer(op format.Op, subject string) *format.Answer {
-	return &format.Answer{Op: op, Subject: subject, Edit: &format.Edit{Files: []format.ChangedFile{}, NewErrors: []format.Hit{}}}
+	return &format.Answer{Op: op, Subject: subject, Edit: &format.Edit{Files: []format.ChangedFile{}, NewErrors: []format.Hit{}, Review: []format.Hit{}}}
 }
 
 // IncompleteSearch is the reason to decline when an attempt has gaps.
