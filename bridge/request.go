@@ -75,6 +75,8 @@ func choose(name string, value *string, choices ...string) error {
 	return nil
 }
 
+func (r *Request) editOptions() edit.Options { return edit.Options{DryRun: r.DryRun, Force: r.Force} }
+
 // dispatch hands a request to the package for its kind of question.
 func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, error) {
 	switch r.Op {
@@ -95,9 +97,9 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 	case format.Diagnostics:
 		return diagnostics.Answer(a, at.place.Path)
 	case format.Rename:
-		return rename.Answer(a, at.specs[0], r.NewName, rename.Mentions(r.Mentions), r.DryRun)
+		return rename.Answer(a, at.specs[0], r.NewName, rename.Options{Options: r.editOptions(), Mentions: rename.Mentions(r.Mentions), Also: r.Also})
 	case format.EditSymbol:
-		return edit.Symbol(a, at.specs[0], edit.Action(r.Action), r.Text, r.DryRun)
+		return edit.Symbol(a, at.specs[0], edit.Action(r.Action), r.Text, r.editOptions())
 	}
 	return raw.Answer(a, r.Method, r.Params, at.place)
 }

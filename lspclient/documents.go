@@ -94,6 +94,9 @@ func (c *Client) openLocked(doc Document) error {
 }
 
 func (c *Client) languageID(path string) string {
+	if filepath.Ext(path) == "" { // a script
+		return cmp.Or(c.launch.Profile.LanguageID(".js"), c.launch.Profile.Language)
+	}
 	return c.launch.Profile.LanguageID(filepath.ToSlash(path))
 }
 

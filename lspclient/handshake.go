@@ -25,6 +25,7 @@ func (c *Client) capabilities() object {
 		"synchronization": object{},
 		"definition":      object{},
 		"declaration":     object{},
+		"typeDefinition":  object{},
 		"references":      object{},
 		"implementation":  object{},
 		"callHierarchy":   object{},

@@ -35,6 +35,11 @@ func (c *Client) Declaration(ctx context.Context, doc Document, offset int) ([]L
 	return c.locations(ctx, protocol.MethodTextDocumentDeclaration, c.position(doc, offset))
 }
 
+// TypeDefinition returns where the type of the name at offset is defined.
+func (c *Client) TypeDefinition(ctx context.Context, doc Document, offset int) ([]Location, error) {
+	return c.locations(ctx, protocol.MethodTextDocumentTypeDefinition, c.position(doc, offset))
+}
+
 // Implementations returns what implements, or is implemented by, the name at offset.
 func (c *Client) Implementations(ctx context.Context, doc Document, offset int) ([]Location, error) {
 	return c.locations(ctx, protocol.MethodTextDocumentImplementation, c.position(doc, offset))

@@ -19,6 +19,8 @@ type Project struct {
 	// Root, in the same form.
 	Dependencies []string
 	BuildTags    []string
+	// MostlyJavaScript means that more of its files are JavaScript than TypeScript.
+	MostlyJavaScript bool
 	// Env is the server's environment; nil means this process's.
 	Env []string
 	// CacheDir holds installed servers and generated settings; "" means [CacheDir].

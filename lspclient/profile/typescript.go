@@ -119,7 +119,7 @@ func nodePackage(from, name string) string {
 }
 
 type manifest struct {
-	Version                                         string
+	Version, Type                                   string
 	Dependencies, DevDependencies, PeerDependencies map[string]string
 }
 
@@ -140,7 +140,8 @@ func major(version string) int {
 }
 
 // TypeScriptFor names the profile that suits a project: "tsserver" when the
-// topmost package.json that declares TypeScript asks for 6 or older, else "native".
+// topmost package.json that declares TypeScript asks for 6 or older, or when none
+// declares it and the project is CommonJS. Otherwise it is "native".
 func TypeScriptFor(p Project) string {
 	markers := slices.Clone(p.Markers)
 	slices.SortStableFunc(markers, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
@@ -163,6 +164,10 @@ func TypeScriptFor(p Project) string {
 			}
 			return "native"
 		}
+	}
+	// TypeScript 7.1 neither finds nor renames all uses of "exports.f =" and of prototypes.
+	if p.MostlyJavaScript && readManifest(p.Root).Type != "module" {
+		return "tsserver"
 	}
 	return "native"
 }

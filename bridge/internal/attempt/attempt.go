@@ -62,6 +62,7 @@ type state struct {
 	held    []*servers.Lease
 	views   map[*workspace.Source]servers.View
 	broken  map[*workspace.Source]func() bool
+	memo    map[any]func() any
 	gaps    map[string][]string // reason → paths
 	notes   []string
 	column  columnCursor
@@ -154,6 +155,7 @@ func (s Scope) begin(ctx context.Context, deadline time.Time, limits Limits, sna
 		leases:  map[leaseKey]func() (*servers.Lease, error){},
 		views:   map[*workspace.Source]servers.View{},
 		broken:  map[*workspace.Source]func() bool{},
+		memo:    map[any]func() any{},
 		gaps:    map[string][]string{},
 	}}
 	return a, func() {

@@ -65,3 +65,8 @@ func once[K comparable, V any](mu *sync.Mutex, values map[K]func() V, key K, com
 	mu.Unlock()
 	return value()
 }
+
+// Remember computes a value once in an attempt. Give each kind of value a key of a type of its own.
+func Remember[T any](a *Attempt, key any, compute func() T) T {
+	return once(&a.mu, a.memo, key, func() any { return compute() }).(T)
+}

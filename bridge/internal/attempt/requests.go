@@ -71,6 +71,15 @@ func (a *Attempt) Declaration(at Site) []Site {
 	return found
 }
 
+// TypeOf returns where the type of a name is declared. It is empty if the server has no such request.
+func (a *Attempt) TypeOf(at Site) []Site {
+	if !a.Offers(at.Source, TypeDefinitions) {
+		return nil
+	}
+	found, _ := a.ask(request{"typeDefinition", (*lspclient.Client).TypeDefinition}, at)
+	return found
+}
+
 // References returns the uses and declarations of a name that the server knows.
 func (a *Attempt) References(at Site) ([]Site, bool) {
 	return a.ask(request{"", (*lspclient.Client).References}, at)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -31,17 +32,17 @@ func ParseAll(matches []workspace.Match) {
 }
 
 // CodeSites returns the occurrences of a name in the code of one language.
+// The caller must not change the result.
 func (a *Attempt) CodeSites(language, name string) []Site {
-	var sites []Site
-	for _, m := range a.MatchesIn(language, name) {
-		for _, at := range Occurrences(m) {
-			if at.IsCode() && at.IsWhole(name) {
-				sites = append(sites, at)
-			}
+	return Remember(a, codeSitesKey{language, name}, func() (sites []Site) {
+		for _, m := range a.MatchesIn(language, name) {
+			sites = append(sites, Keep(Occurrences(m), func(at Site) bool { return at.IsCode() && at.IsWhole(name) })...)
 		}
-	}
-	return sites
+		return slices.Clip(sites)
+	})
 }
+
+type codeSitesKey struct{ language, name string }
 
 // Search runs find over the text of some files.
 func (a *Attempt) Search(files []*workspace.File, find func(data []byte) []int) []workspace.Match {

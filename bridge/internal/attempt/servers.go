@@ -156,6 +156,7 @@ type Feature string
 const (
 	Declarations    Feature = "declarationProvider"
 	Implementations Feature = "implementationProvider"
+	TypeDefinitions Feature = "typeDefinitionProvider"
 	TypeHierarchy   Feature = "typeHierarchyProvider"
 )
 

@@ -18,10 +18,12 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 	switch {
 	case sym.Constructs && sym.Parent.IsType():
 		others = classesConstructedBy(a, sym)
+		calls = append(calls, ownClassCalls(a, sym, others)...)
 	case sym.Implicit:
 		a.Gap("the calls that the language makes to " + sym.Name + " cannot be listed")
 	case sym.Is(source.Class):
 		others = hierarchy.ConstructorsOf(a, sym.Site)
+		calls = append(calls, ownClassCalls(a, sym, []site{sym.Site})...)
 		if len(others) == 0 {
 			calls = append(calls, baseCalls(a, sym)...)
 		}
@@ -38,15 +40,32 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 	return calls
 }
 
+// ownClassCalls finds each "cls(…)" in some classes.
+func ownClassCalls(a *attempt.Attempt, sym *symbol.Symbol, classes []site) []call {
+	var calls []call
+	for _, class := range classes {
+		for _, at := range callSites(a, class, a.DeclAt(class)) {
+			if at.Has(source.OwnClass) && a.Outline(at.Source).Around(at.Offset, (*source.Decl).IsType).At == class.Offset {
+				calls = append(calls, certainCall(a, at, sym))
+			}
+		}
+	}
+	return calls
+}
+
+func certainCall(a *attempt.Attempt, at site, sym *symbol.Symbol) call {
+	hit := a.PlacedHit(at, format.Reference)
+	hit.Target = sym.Qualified()
+	return call{at: at, hit: hit, next: callerAt(a, at)}
+}
+
 // baseCalls finds each "super(…)" of a class that has no constructor for servers to list them under.
 func baseCalls(a *attempt.Attempt, class *symbol.Symbol) []call {
 	var calls []call
 	for _, heir := range hierarchy.Descendants(a, class.Site) {
 		for _, at := range callSites(a, heir, a.DeclAt(heir)) {
 			if at.IsKeyword() && class.IsAmong(a.Targets(at)...) {
-				hit := a.PlacedHit(at, format.Reference)
-				hit.Target = class.Qualified()
-				calls = append(calls, call{at: at, hit: hit, next: callerAt(a, at)})
+				calls = append(calls, certainCall(a, at, class))
 			}
 		}
 	}
@@ -57,8 +76,7 @@ func baseCalls(a *attempt.Attempt, class *symbol.Symbol) []call {
 func classesConstructedBy(a *attempt.Attempt, constructor *symbol.Symbol) []site {
 	class := constructor.Site.Moved(constructor.Parent.At)
 	return attempt.Keep(append([]site{class}, hierarchy.Descendants(a, class)...), func(heir site) bool {
-		lineage := append([]site{heir}, hierarchy.Ancestors(a, heir)...)
-		members := hierarchy.MembersOf(a, lineage, constructor.Name)
+		members := hierarchy.MembersOf(a, hierarchy.LookupOrder(a, heir), constructor.Name)
 		return len(members) > 0 && constructor.IsAmong(members[0])
 	})
 }
@@ -67,6 +85,9 @@ func classesConstructedBy(a *attempt.Attempt, constructor *symbol.Symbol) []site
 // either may end in this function being run.
 func directCallers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 	search := refs.Find(a, sym)
+	if !sym.Constructs {
+		search.NoteUnseenUses()
+	}
 	sites := search.Sites(format.Reference, format.Related, format.Possible)
 	a.OutlineAll(sites)
 	bases := symbol.Join(a, basesOf(a, search))

@@ -17,6 +17,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -32,6 +33,17 @@ type Plan struct {
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
 	Reword func(string) string
 }
+
+// Options are what every edit can be asked.
+type Options struct {
+	// DryRun gives a diff, and writes nothing.
+	DryRun bool
+	// Force overrides a decline for the review list or for an incomplete search, and no other.
+	Force bool
+}
+
+// IsBlockedByGaps reports whether an edit must decline because its search was incomplete.
+func (o Options) IsBlockedByGaps(a *attempt.Attempt) bool { return a.HasGaps() && !o.Force }
 
 // Change is what a plan does to one file, and what it is entitled to.
 type Change struct {
@@ -87,7 +99,12 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 		if problem != nil {
 			return Decline(answer, nil, "%v", problem), nil
 		}
-		files = append(files, describeChange(s, change))
+		file := describeChange(s, change)
+		if formatted := keepFormat(s, data); !bytes.Equal(formatted, data) {
+			data = formatted
+			file.Removed, file.Added = countLines(s.Bytes(), []text.Edit{{End: len(s.Bytes()), Text: string(data)}})
+		}
+		files = append(files, file)
 		rewrites = append(rewrites, workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
 	}
 	answer.Edit.Files = append(answer.Edit.Files, files...)
@@ -119,6 +136,20 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	answer.Edit.Verified = before.Complete && after.Complete
 	answer.Edit.NewErrors = diagnostics.NewErrors(before, after, reword)
 	return answer, nil
+}
+
+// keepFormat formats new content if the file was in its language's standard format.
+func keepFormat(before *workspace.Source, after []byte) []byte {
+	formatter, ok := before.Language.(lang.Formatter)
+	if !ok {
+		return after
+	}
+	old, oldErr := formatter.Format(before.Bytes())
+	formatted, err := formatter.Format(after)
+	if oldErr != nil || err != nil || !bytes.Equal(old, before.Bytes()) {
+		return after
+	}
+	return formatted
 }
 
 func checkedPaths(files []*workspace.Source) []string {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
-	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
@@ -16,7 +15,7 @@ import (
 var verbs = map[Action]string{Replace: "replaced", Delete: "deleted", InsertBefore: "inserted before", InsertAfter: "inserted after"}
 
 // Symbol replaces or deletes a symbol's declaration, or inserts text beside it.
-func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string, dryRun bool) (*format.Answer, error) {
+func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string, options Options) (*format.Answer, error) {
 	if err := checkText(action, newText); err != nil {
 		return nil, err
 	}
@@ -31,11 +30,11 @@ func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string
 		}
 		spec.Place.Line = line
 	}
-	symbols, err := resolve.Symbols(a, spec)
+	symbols, err := resolve.ForEdit(a, spec)
 	if err != nil {
 		return nil, err
 	}
-	sym := One(a, answer, spec, withAssignmentsApart(a, symbols))
+	sym := One(a, answer, spec, withAssignmentsApart(a, symbols), options)
 	if sym == nil || !IsEditable(answer, sym) {
 		return answer, nil
 	}
@@ -47,7 +46,7 @@ func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string
 		}
 		return Decline(answer, hits, "%s", reason), nil
 	}
-	if action == Delete && !isUnused(a, answer, sym, blocks) {
+	if action == Delete && !isUnused(a, answer, sym, blocks, options) {
 		return answer, nil
 	}
 
@@ -64,7 +63,7 @@ func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string
 		}
 	}
 	answer.Edit.Summary = fmt.Sprintf("%s %s %s", verbs[action], sym.Kind, sym.Qualified())
-	answer, err = Commit(a, answer, plan, dryRun)
+	answer, err = Commit(a, answer, plan, options.DryRun)
 	if err != nil || answer.Edit.Declined != "" {
 		return answer, err
 	}
@@ -179,29 +178,4 @@ func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
 func (b block) renumbers() bool {
 	next := b.Syntax().NextCode(b.Bytes(), b.end)
 	return b.decl.Positional && next < len(b.Bytes()) && b.Bytes()[next] != '}'
-}
-
-// isUnused reports whether a symbol can be deleted, and declines if not.
-func isUnused(a *attempt.Attempt, answer *format.Answer, sym *symbol.Symbol, blocks []block) bool {
-	search := refs.Find(a, sym)
-	uses := attempt.Keep(search.Sites(format.Reference, format.Possible, format.Related), func(at attempt.Site) bool {
-		c := search.Verdicts[at]
-		if c.Verdict != format.Related {
-			return !slices.ContainsFunc(blocks, func(b block) bool { return b.holds(at) })
-		}
-		// A call through an abstract method has nothing else to run.
-		return !search.RelatedDecls[at] && !slices.Contains(search.Family.Down, c.Target) && a.DeclAt(c.Target).Abstract
-	})
-	switch {
-	case len(uses) > 0:
-		Decline(answer, search.Hits(uses), "%s is still used, or may be (%d)", sym.Qualified(), len(uses))
-		return false
-	case a.HasGaps():
-		Decline(answer, nil, IncompleteSearch)
-		return false
-	}
-	if n := len(search.Sites(format.Related)); n > 0 {
-		a.Note("%d overrides, overridden members or uses of them remain", n)
-	}
-	return true
 }

@@ -9,9 +9,9 @@ import (
 )
 
 // One returns the only meaning of an edit's spec, or nil after declining.
-func One(a *attempt.Attempt, answer *format.Answer, spec resolve.Spec, symbols []*symbol.Symbol) *symbol.Symbol {
+func One(a *attempt.Attempt, answer *format.Answer, spec resolve.Spec, symbols []*symbol.Symbol, options Options) *symbol.Symbol {
 	switch {
-	case a.HasGaps():
+	case options.IsBlockedByGaps(a):
 		Decline(answer, nil, IncompleteSearch)
 	case len(symbols) == 0:
 		answer.Suggestions = resolve.Suggest(a, spec)

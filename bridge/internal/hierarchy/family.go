@@ -2,9 +2,9 @@ package hierarchy
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 )
@@ -20,8 +20,14 @@ type Family struct {
 // All returns every member of the family.
 func (f Family) All() []attempt.Site { return slices.Concat(f.Up, f.Down, f.ViaSharedSubtype) }
 
-// FamilyOf returns the family of a symbol, which is empty unless that is a member.
+// FamilyOf returns the family of a symbol, which is empty for most that are no members.
 func FamilyOf(a *attempt.Attempt, sym *symbol.Symbol) Family {
+	if function, ok := symbol.FunctionOf(a, sym.Site); ok {
+		return familyOfParameter(a, function, sym)
+	}
+	if sym.Provides && sym.Site.Syntax().Parsed {
+		return familyOfProvider(a, sym)
+	}
 	if !sym.IsMember() || sym.Is(source.Constructor) {
 		return Family{}
 	}
@@ -59,7 +65,7 @@ func familyByBases(a *attempt.Attempt, sym *symbol.Symbol) Family {
 		}
 	}
 	if !sym.Implicit {
-		f.ViaSharedSubtype = mixedIn(a, classes, unrelatedMembers, sym.Name)
+		f.ViaSharedSubtype = attempt.Unique(append(mixedIn(a, classes, unrelatedMembers, sym.Name), sharingMixin(a, classes[0], unrelatedMembers, sym.Name)...))
 	}
 	return f
 }
@@ -136,24 +142,70 @@ func ImplementersInEveryView(a *attempt.Attempt, sym *symbol.Symbol, candidates 
 	return attempt.Unique(related)
 }
 
-// StructuralMatch returns a test for the members of an interface or a protocol
-// that a method's class could satisfy without naming it.
-func StructuralMatch(a *attempt.Attempt, sym *symbol.Symbol) func(member attempt.Site) bool {
-	if !sym.Callable || !sym.Parent.Is(source.Class) || sym.Site.Outside {
-		return func(site) bool { return false }
+// familyOfParameter returns the parameters of one name in a method's overrides and
+// bases, since a caller that names it may reach any of them.
+func familyOfParameter(a *attempt.Attempt, function symbol.Declared, parameter *symbol.Symbol) Family {
+	if function.Implicit || symbol.IsReceiver(a, function, parameter.Site) {
+		return Family{}
 	}
-	class := sym.Site.Moved(sym.Parent.At)
-	lineage := sync.OnceValue(func() []site { return append(Ancestors(a, class), class) })
-	return func(member site) bool {
-		if member.Ignored {
-			return false
+	f := FamilyOf(a, symbol.At(a, function.Site))
+	named := func(functions []site) []site { return symbol.ParametersNamed(a, functions, parameter.Name) }
+	return Family{named(f.Up), named(f.Down), named(f.ViaSharedSubtype)}
+}
+
+// familyOfProvider returns the providers of one name that hide it in some files, or that it hides.
+func familyOfProvider(a *attempt.Attempt, sym *symbol.Symbol) Family {
+	var f Family
+	injector, ok := sym.Site.Language.(lang.Injector)
+	for _, other := range symbol.Providers(a, sym.Language(), sym.Name) {
+		switch {
+		case !ok || sym.IsAmong(other.Site):
+		case other.Parent == nil && injector.Nearness(other.Path, sym.Site.Path) > 0:
+			f.Up = append(f.Up, other.Site)
+		case sym.Parent == nil && injector.Nearness(sym.Site.Path, other.Path) > 0:
+			f.Down = append(f.Down, other.Site)
 		}
-		protocol := a.DeclAt(member).Parent
-		if protocol == nil || !protocol.Structural {
-			return false
+	}
+	return f
+}
+
+// Mixes reports whether some object has the members of both a mixin and a class:
+// the mixin is a base of the class, or of one of its heirs.
+func Mixes(a *attempt.Attempt, mixin, class attempt.Site) bool {
+	if !class.Traits().DuckTyped || class.Outside {
+		return false
+	}
+	return slices.Contains(attempt.Remember(a, mixinsKey{class}, func() []site {
+		mixins := Ancestors(a, class)
+		for _, heir := range Descendants(a, class) {
+			if mayHaveSeveralBases(a, heir) {
+				mixins = append(mixins, Ancestors(a, heir)...)
+			}
 		}
-		return !slices.ContainsFunc(a.Outline(member.Source).Members(protocol), func(required *source.Decl) bool {
-			return required.Callable && !required.Optional && len(MembersOf(a, lineage(), required.Name)) == 0
+		return mixins
+	}), mixin)
+}
+
+type mixinsKey struct{ class site }
+
+// sharingMixin finds the members, among some unrelated ones, that a mixin reaches
+// through self just as it reaches ours, without declaring the name itself.
+func sharingMixin(a *attempt.Attempt, class site, unrelatedMembers []site, name string) []site {
+	if len(unrelatedMembers) == 0 || !class.Traits().DuckTyped {
+		return nil
+	}
+	var found []site
+	for _, base := range Ancestors(a, class) {
+		d := a.DeclAt(base)
+		usesName := slices.ContainsFunc(source.Words(base.Bytes()[d.Start:d.End], name), func(offset int) bool {
+			return base.Moved(d.Start + offset).Has(source.OnSelf)
 		})
+		if base.Ignored || !usesName || len(MembersOf(a, LookupOrder(a, base), name)) > 0 {
+			continue
+		}
+		found = append(found, attempt.Keep(unrelatedMembers, func(member site) bool {
+			return slices.Contains(Ancestors(a, member.Moved(a.DeclAt(member).Parent.At)), base)
+		})...)
 	}
+	return found
 }

@@ -35,8 +35,8 @@ func Importers(a *attempt.Attempt, module *workspace.Source) []*workspace.Source
 	return importers
 }
 
-// mayMean reports whether an import's path may lead to a module.
-func mayMean(importPath string, module *workspace.Source) bool {
+// MayImport reports whether an import's path may lead to a module.
+func MayImport(importPath string, module *workspace.Source) bool {
 	spellsName := source.Words([]byte(importPath), attempt.ModuleName(module)) != nil
 	rest := strings.TrimLeft(importPath, "./")
 	spellsFile := rest == "" || strings.HasPrefix(path.Base(module.Path), strings.TrimSuffix(rest, path.Ext(rest))+".")

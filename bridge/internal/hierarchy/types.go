@@ -7,10 +7,12 @@ package hierarchy
 
 import (
 	"bytes"
+	"path"
 	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
@@ -92,10 +94,15 @@ func directBases(a *attempt.Attempt, class site) []site {
 	return bases
 }
 
-// Ancestors returns the bases of a class and theirs in turn, nearest first.
+// Ancestors returns the bases of a class and theirs in turn, nearest first. The
+// caller must not change the result.
 func Ancestors(a *attempt.Attempt, class attempt.Site) []attempt.Site {
-	return reachable([]site{class}, func(from site) []site { return directBases(a, from) })
+	return slices.Clip(attempt.Remember(a, ancestorsKey{class}, func() []site {
+		return reachable([]site{class}, func(from site) []site { return directBases(a, from) })
+	}))
 }
+
+type ancestorsKey struct{ class site }
 
 // Descendants returns the classes that have one of some classes among their
 // ancestors, nearest first.
@@ -182,7 +189,7 @@ func otherNames(a *attempt.Attempt, use site) []string {
 	}
 	for _, importer := range Importers(a, use.Source) {
 		for _, imported := range importer.Syntax().Imports {
-			if imported.Default != "" && mayMean(imported.Module, use.Source) {
+			if imported.Default != "" && MayImport(imported.Module, use.Source) {
 				names = append(names, imported.Default)
 			}
 		}
@@ -192,7 +199,37 @@ func otherNames(a *attempt.Attempt, use site) []string {
 
 // MembersOf returns where each of some classes declares a member.
 func MembersOf(a *attempt.Attempt, classes []attempt.Site, name string) []attempt.Site {
-	return membersWhere(a, classes, name, func(d *source.Decl) bool { return d.Name == name })
+	var found []site
+	for _, class := range classes {
+		found = append(found, membersWhere(a, []site{class}, name, func(d *source.Decl) bool { return d.Name == name })...)
+		found = append(found, methodsApart(a, class, name)...)
+	}
+	return found
+}
+
+// methodsApart returns the methods of a name that are declared outside their type,
+// where that is how a language has them.
+func methodsApart(a *attempt.Attempt, class site, name string) []site {
+	if !class.Traits().ImplicitInterfaces {
+		return nil
+	}
+	files := append(slices.Clone(a.Matches(name)), workspace.Match{Source: class.Source, Offsets: source.Words(class.Bytes(), name)})
+	beside := attempt.Keep(files, func(m workspace.Match) bool { return path.Dir(m.Path) == path.Dir(class.Path) })
+	return symbol.SitesOf(attempt.Keep(symbol.DeclaredAmong(a, beside, name), func(d symbol.Declared) bool {
+		return d.Parent == nil && d.Owner == class.Word() && symbol.Namespace(d.Source) == symbol.Namespace(class.Source)
+	}))
+}
+
+// UnresolvedBases returns the names in the lists of bases of some classes that lead nowhere.
+func UnresolvedBases(a *attempt.Attempt, classes []attempt.Site) []attempt.Site {
+	var names []site
+	for _, class := range attempt.Keep(classes, func(class site) bool { return !class.Outside }) {
+		names = append(names, attempt.Keep(BaseNames(a, class), func(name site) bool {
+			inLibrary := slices.ContainsFunc(a.Meaning(name), func(at site) bool { return at.Outside })
+			return !inLibrary && len(TypesNamedBy(a, name)) == 0
+		})...)
+	}
+	return names
 }
 
 // ConstructorsOf returns the members that run when a class is called, inherited ones aside.

@@ -106,7 +106,7 @@ func relativesOf(a *attempt.Attempt, sym *symbol.Symbol, up bool) []site {
 	case up:
 		ancestors := hierarchy.Ancestors(a, sym.Site)
 		reportUnresolvedBases(a, append([]site{sym.Site}, ancestors...))
-		return ancestors
+		return slices.Clone(ancestors)
 	}
 	return attempt.Unique(append(hierarchy.Descendants(a, sym.Sites...), literals(a, sym)...))
 }
@@ -137,15 +137,8 @@ func literals(a *attempt.Attempt, sym *symbol.Symbol) []site {
 }
 
 func reportUnresolvedBases(a *attempt.Attempt, classes []site) {
-	for _, class := range classes {
-		if class.Outside {
-			continue
-		}
-		for _, name := range hierarchy.BaseNames(a, class) {
-			inLibrary := slices.ContainsFunc(a.Meaning(name), func(at site) bool { return at.Outside })
-			if !inLibrary && len(hierarchy.TypesNamedBy(a, name)) == 0 {
-				a.Gap("the base " + name.Word() + " of " + class.Word() + " could not be resolved; is its package installed?")
-			}
-		}
+	for _, name := range hierarchy.UnresolvedBases(a, classes) {
+		class := a.Outline(name.Source).Around(name.Offset, (*source.Decl).IsType)
+		a.Gap("the base " + name.Word() + " of " + class.Name + " could not be resolved; is its package installed?")
 	}
 }

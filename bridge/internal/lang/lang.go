@@ -46,6 +46,7 @@ type Language interface {
 type Symbol struct {
 	*source.Decl
 	Path string
+	File *source.File
 	// Outside is true in a dependency.
 	Outside bool
 }
@@ -61,12 +62,6 @@ type Use struct {
 type ErrorClassifier interface {
 	// IsSyntaxError reports whether a diagnostic with this code is about syntax.
 	IsSyntaxError(code string) bool
-}
-
-// Injector is a [Language] whose frameworks pass a symbol to whatever has its name.
-type Injector interface {
-	// Injects returns why a binding of the same name may receive the symbol, or "".
-	Injects(sym Symbol, binding Use) string
 }
 
 // FolderImporter is a [Language] in which a file can import a module without

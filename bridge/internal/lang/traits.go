@@ -15,6 +15,10 @@ type Traits struct {
 	// LiteralsImplement means that an object literal can implement an interface.
 	// No list of bases shows that, so the server is asked as well.
 	LiteralsImplement bool
+	// Linearized means that members are looked up in the C3 order of a class's bases.
+	Linearized bool
+	// DuckTyped means that any object with the right members will do, whatever is declared.
+	DuckTyped bool
 	// Stubs means that a library may declare a class twice, in source and in a stub.
 	Stubs bool
 
@@ -25,6 +29,17 @@ type Traits struct {
 	FixedQualifiers bool
 	// MembersInClassScope means that code directly in a class body sees members unqualified.
 	MembersInClassScope bool
+	// Hosts are the other languages whose files can use this one's symbols. Nil means any.
+	Hosts []string
+	// NamedArguments means that a caller may name a parameter.
+	NamedArguments bool
+	// NoLookupByName means that a program cannot find a top-level symbol from a string.
+	NoLookupByName bool
+	// PackageFile is the file that makes a folder a package. Where there is none, an
+	// import finds a file beside the importing one before any other.
+	PackageFile string
+	// KeySeparator stands between a key and its value, when a shorthand is written out.
+	KeySeparator string
 	// Shorthands means that a name can pass through an object's key, as in "{f}".
 	Shorthands bool
 	// DefaultName is the name of a module's default export, if modules have one.

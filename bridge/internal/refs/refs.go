@@ -4,6 +4,7 @@ package refs
 
 import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/implicit"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
@@ -53,13 +54,28 @@ func Answer(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
 	}
 	for _, sym := range symbols {
 		search := Find(a, sym)
-		if sym.Implicit && sym.Owner != "" {
-			a.Note("the language also calls %s without naming it; see the uses of %s", sym.Name, sym.Owner)
-		}
+		search.NoteUnseenUses()
 		a.OutlineAll(search.Sites(format.Reference, format.Related))
 		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: search.Hits(search.Sites())})
 	}
 	return answer, nil
+}
+
+// NoteUnseenUses tells the reader of the uses that the hits do not show.
+func (s *Search) NoteUnseenUses() {
+	const most = 3
+	name := s.Symbol.Qualified()
+	users := implicit.Users(s.a, s.Symbol, s.Family)
+	for _, user := range users[:min(len(users), most)] {
+		if s.Symbol.IsAmong(user.Site) {
+			s.a.Note("%s may be used without its name: %s", name, user.Reason)
+		} else {
+			s.a.Note("%s may be used without its name: %s (%s)", name, user.Reason, user.Site)
+		}
+	}
+	if len(users) > most {
+		s.a.Note("%s may be used without its name in %d more places", name, len(users)-most)
+	}
 }
 
 // Hits describes some sites with their verdicts.

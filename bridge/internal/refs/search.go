@@ -11,6 +11,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -38,6 +39,15 @@ type Search struct {
 	// Listed are the sites that a references request returned.
 	Listed   map[site]bool
 	Verdicts map[site]Classification
+	// InIgnoredFiles are the uses that the server listed outside the workspace. They get no verdict.
+	InIgnoredFiles []site
+
+	// functions have the symbol, or a relative of it, as a parameter.
+	functions []symbol.Declared
+	// receivers are the parameters that a framework fills by name, each with its provider if that is known.
+	receivers map[site]site
+	// importing are the files with an import of the name that the server did not list.
+	importing map[*workspace.Source]bool
 }
 
 // Sites returns, in order, the sites with one of some verdicts, or all of them.
@@ -52,6 +62,7 @@ func (s *Search) Sites(verdicts ...format.Verdict) []attempt.Site {
 // only then spends what is left of JudgeTime on the rest.
 func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	s := &Search{a: a, Symbol: sym, RelatedDecls: map[site]bool{}, Listed: map[site]bool{}, Verdicts: map[site]Classification{}}
+	s.receivers, s.importing = map[site]site{}, map[*workspace.Source]bool{}
 	a.OpenAll(sym.Language(), sym.Name)
 	var references []site
 	var reliable bool
@@ -67,7 +78,11 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	}
 	s.classifyListed(references)
 	s.classifyDeclarations()
+	s.findBindings()
 	open := s.classifyByText()
+	for _, at := range open {
+		s.importing[at.Source] = s.importing[at.Source] || at.Has(source.Imported)
+	}
 
 	// Are there uses of relatives that the server has not listed?
 	unlisted := len(s.Family.ViaSharedSubtype) > 0 || len(s.RelatedDecls) > 0 && sym.Traits().Relatives != lang.RelativesIncluded
@@ -81,7 +96,7 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 		if _, done := s.Verdicts[at]; done {
 			continue
 		}
-		if !reliable || unlisted || a.View(at.Source) != home || at.Syntax().MayMisread(at.Bytes(), at.Offset) {
+		if !reliable || unlisted || a.View(at.Source) != home || s.mayBeUnlisted(at) {
 			must = append(must, at)
 		} else {
 			may = append(may, at)
@@ -90,7 +105,9 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	a.ReserveVariants(must)
 	s.classifyByDefinition(a, must)
 	s.classifyWithinCap(may)
+	s.followModuleAliases()
 	s.followAliases()
+	s.classifyKeys()
 	return s
 }
 
@@ -115,7 +132,7 @@ func (s *Search) classifyByText() (open []site) {
 		attempt.ParseAll(s.a.Matches(name))
 		for _, m := range s.a.Matches(name) {
 			language := m.LanguageName()
-			if _, asked := unavailable[language]; !asked {
+			if _, asked := unavailable[language]; !asked && mayHost(language, s.Symbol) {
 				unavailable[language] = s.a.Unavailable(language)
 			}
 			for _, at := range attempt.Occurrences(m) {
@@ -129,7 +146,7 @@ func (s *Search) classifyByText() (open []site) {
 				case unavailable[language] != nil:
 					s.a.Gap(unavailable[language].Error(), at.Path)
 					s.Verdicts[at] = Classification{Verdict: format.Possible, Reason: whyUnverified}
-				case cannotMean(s.Symbol, at, name):
+				case cannotMean(s.Symbol, at, name) && (!s.isInBoundFunction(at) || at.Has(source.Member)):
 					s.Verdicts[at] = Classification{Verdict: format.Other}
 				default:
 					open = append(open, at)
@@ -187,6 +204,9 @@ func (s *Search) classifyByDefinition(limited *attempt.Attempt, sites []site) {
 			return Classification{Verdict: format.Possible, Reason: whyUnverified}
 		case len(targets) > 0:
 			return rules.resolved(at, targets)
+		}
+		if s.isReferenceByRule(at) {
+			return Classification{Verdict: format.Reference}
 		}
 		return rules.unresolved(at)
 	})

@@ -115,7 +115,13 @@ func (s *Search) classifyListed(references []site) {
 		s.addListedRelatives(references)
 		unnamed = s.membersOfUnnamedTypes()
 	}
+	s.InIgnoredFiles = attempt.Keep(references, func(at site) bool { return at.Ignored && !at.Outside && !sym.IsAmong(at) && !at.MayDeclare() })
 	references = attempt.Keep(references, func(at site) bool {
+		// The server may have taken a script's import for that of another module.
+		if sym.Owner == "" && s.siblingModule(at, sym.Site.Source) != nil {
+			s.Verdicts[at] = Classification{Verdict: format.Other}
+			return false
+		}
 		return !at.Ignored && (at.Word() == sym.Name || isName(at) && !s.isConstructor(at))
 	})
 	targets := make([][]site, len(references))

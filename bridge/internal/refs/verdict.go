@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
-	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
@@ -23,6 +22,12 @@ const (
 	whyUnverified = "unverified text hits, no server judged them"
 	whyStructural = "through an interface that the class may match without naming it"
 	whyIgnored    = "resolved to an ignored file that may be a built copy"
+	whyVendored   = "resolved to what may be a copy of its file"
+	whyInjected   = "a test framework may pass it by this name"
+	whyLiteral    = "in an object that may be a value of its type"
+	whyDouble     = "in a class that may stand in for its class"
+	whyMock       = "in what a test puts in place of its module"
+	whyGuessed    = "on a value whose type is only guessed"
 	whyBroken     = "not resolved, because of a syntax error"
 )
 
@@ -35,7 +40,39 @@ func cannotMean(sym *symbol.Symbol, at site, name string) bool {
 	if at.Syntax().MayMisread(at.Bytes(), at.Offset) {
 		use.Role = source.Member // A misread name gets the role that sees the most.
 	}
-	return !at.Language.CanSee(use, sym.ForRules())
+	return !at.Language.CanSee(use, sym.ForRules()) || isOutOfScope(sym, at)
+}
+
+// isOutOfScope reports whether a site lies beyond the function that a local belongs to.
+func isOutOfScope(sym *symbol.Symbol, at site) bool {
+	isLocal := sym.Rank == source.Local && !sym.IsMember() && !sym.Is(source.Property, source.Package) && sym.Site.Syntax().Parsed
+	if !isLocal || at.Has(source.ArgumentLabel) && sym.Site.Has(source.Parameter) {
+		return false
+	}
+	function := sym.Parent
+	isOutside := at.Source != sym.Site.Source || function != nil && function.Callable && !function.Contains(at.Offset)
+	return isOutside || at.Has(source.Member)
+}
+
+// mayHost reports whether files in another language can use a symbol.
+func mayHost(language string, sym *symbol.Symbol) bool {
+	hosts := sym.Traits().Hosts
+	return (sym.Rank != source.Local || sym.IsMember()) && (hosts == nil || slices.Contains(hosts, language))
+}
+
+// lacksImport reports whether a site can only be a member of some object, while the
+// symbol is top-level and the file imports nothing like its module. A distinctive
+// name is never ruled out so, since a module can be passed as a value.
+func lacksImport(sym *symbol.Symbol, at site) bool {
+	isTopLevel := sym.Owner == "" && !sym.IsMember() && sym.Rank == source.Named && !sym.Assigned
+	if !isTopLevel || !at.Syntax().Parsed || at.Source == sym.Site.Source || !at.Has(source.Member) || strings.ToLower(sym.Name) != sym.Name || strings.Contains(sym.Name, "_") {
+		return false
+	}
+	return !slices.ContainsFunc(at.Syntax().Imports, func(imported source.Import) bool {
+		return strings.HasPrefix(imported.Module, ".") || slices.ContainsFunc(attempt.ModulePath(sym.Site.Source), func(part string) bool {
+			return source.Words(at.Bytes()[imported.Start:imported.End], part) != nil
+		})
+	})
 }
 
 // facts are what the rules need to know beyond a site's own syntax.
@@ -50,14 +87,11 @@ type rules struct {
 	facts
 	symbol               *symbol.Symbol
 	relatedDecls, listed map[site]bool
-	// mayMatch tests for a member of an interface that the symbol may stand in for.
-	mayMatch      func(member site) bool
-	isBuildOutput func(site) bool
+	// reconsider says when it is no proof that a site resolves to another declaration.
+	reconsider func(at, target site) (Classification, bool)
 }
 
-func (s *Search) rules() rules {
-	return rules{s.a, s.Symbol, s.RelatedDecls, s.Listed, hierarchy.StructuralMatch(s.a, s.Symbol), s.isBuildOutput}
-}
+func (s *Search) rules() rules { return rules{s.a, s.Symbol, s.RelatedDecls, s.Listed, s.reconsider} }
 
 func (s *Search) isBuildOutput(at site) bool {
 	_, inside := s.a.Workspace.Rel(at.Abs())
@@ -75,35 +109,24 @@ func (r rules) resolved(at site, targets []site) Classification {
 	if i := slices.IndexFunc(targets, func(t site) bool { return r.relatedDecls[t] }); i >= 0 {
 		return Classification{Verdict: format.Related, Target: targets[i]}
 	}
-	if r.isBuildOutput(target) && !r.symbol.Site.Ignored {
-		return Classification{Verdict: format.Possible, Reason: whyIgnored}
-	}
-	if at.Has(source.Member) && r.mayMatch(target) {
-		return Classification{Verdict: format.Possible, Reason: whyStructural}
-	}
-	if reason := r.injection(at, target); reason != "" {
-		return Classification{Verdict: format.Possible, Reason: reason}
+	for _, target := range targets {
+		if c, ok := r.reconsider(at, target); ok {
+			return c
+		}
 	}
 	return Classification{Verdict: format.Other, Target: target}
 }
 
-// injection returns why a framework may put the symbol into another binding, or "".
-func (r rules) injection(at, binding site) string {
-	injector, ok := at.Language.(lang.Injector)
-	if !ok || binding.Source != at.Source {
-		return ""
-	}
-	use := binding.Use()
-	if !binding.Syntax().Parsed { // Any binding may be a parameter.
-		use.Role |= source.Parameter
-	}
-	return injector.Injects(r.symbol.ForRules(), use)
-}
-
 // unresolved classifies a site for which the server gave no declaration.
 func (r rules) unresolved(at site) Classification {
+	if c, ok := r.reconsider(at, at); ok && r.declaresAnother(at) {
+		return c
+	}
 	if at.IsKeyword() || r.declaresAnother(at) {
 		return Classification{Verdict: format.Other, Target: at}
+	}
+	if r.symbol.Traits().DuckTyped && lacksImport(r.symbol, at) {
+		return Classification{Verdict: format.Other}
 	}
 	// An error in the declaring file may hide the declaration from the server.
 	if r.GapIfBroken(at.Source) || r.GapIfBroken(r.symbol.Site.Source) {

@@ -29,19 +29,23 @@ func (r *renaming) clashes() []site {
 // rivalDeclarations returns those of the new name beside a symbol, above it or below it.
 func (r *renaming) rivalDeclarations(sym *symbol.Symbol) []site {
 	var found []site
-	var class site
-	if sym.Parent.IsType() && hierarchy.MethodFor(r.a, sym.Site.Source) != hierarchy.FromImplementations {
-		class = sym.Site.Moved(sym.Parent.At)
+	class, isMember := hierarchy.OwnerOf(r.a, sym.Site)
+	if isMember {
 		found = hierarchy.MembersOf(r.a, hierarchy.Ancestors(r.a, class), r.new)
 	}
 	for _, d := range symbol.DeclaredIn(r.a, sym.Language(), r.new) {
 		sameScope := d.Owner == sym.Owner && d.Rank == sym.Rank && (d.Rank == source.Named || d.Parent == sym.Parent)
 		isBeside := sameScope && symbol.Namespace(d.Source) == symbol.Namespace(sym.Site.Source)
-		if isBeside || class.Exists() && d.Parent.IsType() && slices.Contains(hierarchy.Ancestors(r.a, d.ParentSite()), class) {
+		if isBeside || isMember && r.isInHeirOf(class, d.Site) || sym.Provides && d.Provides {
 			found = append(found, d.Site)
 		}
 	}
 	return found
+}
+
+func (r *renaming) isInHeirOf(class, member site) bool {
+	owner, ok := hierarchy.OwnerOf(r.a, member)
+	return ok && slices.Contains(hierarchy.Ancestors(r.a, owner), class)
 }
 
 // isInScopeLookup is true of a name that is looked up in the scopes around it,
@@ -70,8 +74,11 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 	anyWithin := func(scope *source.Decl, sites ...site) bool {
 		return slices.ContainsFunc(sites, func(at site) bool { return at.Source == use.Source && (scope == nil || scope.Contains(at.Offset)) })
 	}
-	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local && r.Symbol.Site.Source == use.Source
-	if isOurLocal && !anyWithin(outline.FunctionAround(r.Symbol.At), use) {
+	// A parameter is a local of each override that has it.
+	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local
+	if isOurLocal && !slices.ContainsFunc(ours, func(at site) bool {
+		return at.Has(source.Declares) && anyWithin(outline.FunctionAround(at.Offset), use)
+	}) {
 		return false
 	}
 	// An import inside a function binds the name there alone.

@@ -80,7 +80,7 @@ func (r *renaming) searchMembers(sym *symbol.Symbol) error {
 
 // covers spares the search for an override whose uses were each resolved along with its base's.
 func (r *renaming) covers(member *symbol.Symbol) bool {
-	return r.Search != nil && r.Verdicts[member.Site].Verdict == format.Related &&
+	return r.Search != nil && member.IsMember() && !member.Provides && r.Verdicts[member.Site].Verdict == format.Related &&
 		member.Traits().Relatives == lang.RelativesExcluded && len(hierarchy.FamilyOf(r.a, member).Down) == 0
 }
 
@@ -97,6 +97,7 @@ func (r *renaming) merge(search *refs.Search) {
 		}
 	}
 	maps.Copy(r.Listed, search.Listed)
+	r.InIgnoredFiles = append(r.InIgnoredFiles, search.InIgnoredFiles...)
 }
 
 // addSharers adds the symbols that share a use with one, as in "x.save()" where x

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
@@ -18,8 +19,6 @@ import (
 // read prose, never code.
 
 var (
-	// compoundName matches a name that is no ordinary word: snake_case, camelCase or with a digit.
-	compoundName = regexp.MustCompile(`[\pL\d]_+[\pL\d]|\p{Ll}\p{Lu}|\p{Lu}\p{Lu}\p{Ll}|\pL\d|^_+\pL|\$`)
 	// gluedAfter matches the rest of a path, a file name, a host or a tag.
 	gluedAfter = regexp.MustCompile(`^([/-]\w|\.(?:py|go|ts|js|html?|md|json|txt|ya?ml|com|org)\b|>)`)
 	// dottedPrefix matches the "pkg.module." before a name.
@@ -31,11 +30,11 @@ func (r *renaming) chooseMentions(policy Mentions) {
 		return
 	}
 	// A distinctive name that nothing else has can only mean this symbol.
-	isUnique := compoundName.MatchString(r.old) && !slices.ContainsFunc(r.Sites(format.Other), func(at site) bool {
+	isUnique := review.IsDistinctive(r.old) && !slices.ContainsFunc(r.Sites(format.Other), func(at site) bool {
 		return r.chosen[at] == "" && r.spellsOld(at)
 	})
 	for _, at := range attempt.Keep(r.Sites(format.Mention), r.spellsOld) {
-		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at))
+		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at) || r.isDocLink(at))
 		if policy == allMentions || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
 			r.chosen[at] = r.new
 		}
@@ -55,7 +54,7 @@ func isGlued(at site) bool {
 	if bytes.Contains(before, []byte("://")) {
 		return true
 	}
-	if compoundName.MatchString(at.Word()) && !bytes.HasPrefix(after, []byte(".")) {
+	if review.IsDistinctive(at.Word()) && !bytes.HasPrefix(after, []byte(".")) {
 		return false
 	}
 	before = bytes.TrimLeft(before, "/*#")
@@ -80,6 +79,13 @@ func (r *renaming) inOwnDoc(at site) bool {
 	return false
 }
 
+// isDocLink recognises "[Name]" in a comment of the namespace that declares the name.
+func (r *renaming) isDocLink(at site) bool {
+	inBrackets := bytes.HasSuffix(at.Bytes()[:at.Offset], []byte(" [")) && bytes.HasPrefix(at.Bytes()[at.Offset+len(r.old):], []byte("]"))
+	isTopLevel := r.Symbol.Owner == "" && r.Symbol.Rank == source.Named
+	return inBrackets && isTopLevel && symbol.Namespace(at.Source) == symbol.Namespace(r.Symbol.Site.Source)
+}
+
 // namesAsCode recognises text that a program will resolve to the symbol.
 func (r *renaming) namesAsCode(at site) bool {
 	if prefix := prefixOf(at); prefix != nil && r.Symbol.Traits().DottedPaths {
@@ -98,7 +104,7 @@ func (r *renaming) namesAsCode(at site) bool {
 	case source.AsMember:
 		return isWholeString && r.isReachedBy([]string{quoted.Owner})
 	}
-	return isWholeString && r.isBoundIn(at.Path)
+	return quoted.Lookup == source.AsExport && isWholeString && r.isBoundIn(at.Path)
 }
 
 // prefixOf returns the names before a site in a dotted path, or nil.

@@ -18,6 +18,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/edit"
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
@@ -37,7 +38,8 @@ const (
 
 // renaming is one rename being planned.
 type renaming struct {
-	a *attempt.Attempt
+	a       *attempt.Attempt
+	options Options
 	// Search merges the verdicts of all members.
 	*refs.Search
 	// members are the symbol and the relatives that must keep the same name.
@@ -51,18 +53,30 @@ type renaming struct {
 	chosen map[site]string
 }
 
+// Options are what a rename can be asked besides the two names.
+type Options struct {
+	edit.Options
+	Mentions Mentions
+	// Also are places of the review list to change too, or the word "review".
+	Also []string
+}
+
 // Answer renames the symbol or the alias that a spec means.
-func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, mentions Mentions, dryRun bool) (*format.Answer, error) {
+func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Options) (*format.Answer, error) {
 	answer := edit.NewAnswer(format.Rename, spec.Text)
-	symbols, err := resolve.ForSearch(a, spec)
+	r := &renaming{a: a, options: options, new: strings.TrimSpace(newName), proposed: map[site]string{}, chosen: map[site]string{}}
+	symbols, err := resolve.ForEdit(a, spec)
 	if err != nil {
 		return nil, err
 	}
-	sym := edit.One(a, answer, spec, oneForFamily(a, symbols))
+	if renamed := r.alreadyRenamed(spec, symbols); renamed != nil {
+		return r.finishLeftovers(answer, spec, renamed)
+	}
+	sym := edit.One(a, answer, spec, oneForFamily(a, symbols), options.Options)
 	if sym == nil || !isAlias(sym) && !edit.IsEditable(answer, sym) {
 		return answer, nil
 	}
-	r := &renaming{a: a, old: sym.Asked, new: strings.TrimSpace(newName), proposed: map[site]string{}, chosen: map[site]string{}}
+	r.old = sym.Asked
 	if sym.Private {
 		r.new = strings.TrimPrefix(r.new, "#")
 	}
@@ -70,19 +84,32 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, mentions Ment
 		a.DropNotes()
 		return edit.Decline(answer, obstacles, "%v", err), nil
 	}
-	inCode := len(r.chosen)
-	r.chooseMentions(mentions)
-	if a.HasGaps() {
+	r.chooseMentions(options.Mentions)
+	return r.commit(answer, slices.Concat(r.derivedNames(), r.hazards()))
+}
+
+// commit adds the review list, with some items that are not occurrences of the name, and writes.
+func (r *renaming) commit(answer *format.Answer, items []review.Item) (*format.Answer, error) {
+	items = append(review.Occurrences(r.a, r.Search, r.old), items...)
+	if err := r.chooseAlso(items); err != nil {
+		answer.Edit.Review = review.Hits(r.a, r.stillToReview(items))
+		return edit.Decline(answer, nil, "%v", err), nil
+	}
+	if r.options.IsBlockedByGaps(r.a) {
 		return edit.Decline(answer, nil, edit.IncompleteSearch), nil
 	}
 	plan := r.plan()
+	answer.Edit.Review = review.Hits(r.a, r.stillToReview(items))
 	answer.Results[0].Hits = r.leftUnchanged()
-	answer.Edit.Summary = fmt.Sprintf("renamed %s to %s: %d in code, %d in comments or strings", r.subject(), r.new, inCode, len(r.chosen)-inCode)
-	return edit.Commit(a, answer, plan, dryRun)
+	inText := len(attempt.Keep(slices.Collect(maps.Keys(r.chosen)), func(at site) bool { return r.Verdicts[at].Verdict == format.Mention }))
+	answer.Edit.Summary = fmt.Sprintf("renamed %s to %s: %d in code, %d in comments or strings", r.subject(), r.new, len(r.chosen)-inText, inText)
+	return edit.Commit(r.a, answer, plan, r.options.DryRun)
 }
 
 func (r *renaming) subject() string {
 	switch {
+	case r.aliases == nil && r.members == nil: // It has the new name already.
+		return "the leftovers of " + r.old
 	case r.aliases == nil:
 		return r.Symbol.Qualified()
 	case r.old == r.Symbol.Name:
@@ -106,7 +133,7 @@ func (r *renaming) chooseCode(sym *symbol.Symbol, place resolve.Place) ([]format
 	if err != nil {
 		return nil, err
 	}
-	if r.a.HasGaps() {
+	if r.options.IsBlockedByGaps(r.a) {
 		return r.Hits(r.Sites(format.Possible)), errors.New(edit.IncompleteSearch)
 	}
 	var roles source.Role

@@ -19,21 +19,17 @@ func (r *renaming) reconcileWithServers() error {
 	if err := r.askServers(); err != nil {
 		return errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}
-	for _, member := range r.members {
-		if isForeignInterfaceMethod(member) {
-			r.a.Note("the method no longer implements %s (%s), which matters if that is tested at run time", member.Qualified(), member.Site.Path)
-		}
-	}
 	for at := range r.proposed {
 		if at.Ignored {
-			r.a.Note("%s is ignored, so it keeps the old name", at.Path)
+			r.InIgnoredFiles = append(r.InIgnoredFiles, at)
 			delete(r.proposed, at)
 		}
 	}
 	if !r.Symbol.Site.Syntax().Parsed {
 		return r.takeProposals()
 	}
-	return r.chooseFromVerdicts()
+	r.chooseFromVerdicts()
+	return nil
 }
 
 func isForeignInterfaceMethod(member *symbol.Symbol) bool {
@@ -89,17 +85,14 @@ func (r *renaming) askServer(at site) error {
 
 // chooseFromVerdicts takes the sites from the verdicts. From the servers it takes
 // only how to spell a shorthand, and the sites that references leave out.
-func (r *renaming) chooseFromVerdicts() error {
+func (r *renaming) chooseFromVerdicts() {
 	reachable := r.certain()
 	if r.Symbol.Traits().Shorthands {
 		reachable = r.withOwnName(reachable)
 	}
-	// A server stops at a re-export, but beyond it shorthands need its help too.
 	for _, at := range reachable {
-		if _, known := r.proposed[at]; !known && at.Has(source.Shorthand) && !at.Has(source.Imported) {
-			if err := r.askServer(at); err != nil {
-				return err
-			}
+		if r.proposed[at] == "" && at.Has(source.Shorthand) {
+			r.proposed[at] = r.writtenOut(at)
 		}
 	}
 	keepsVariable := map[string]bool{}
@@ -120,7 +113,6 @@ func (r *renaming) chooseFromVerdicts() error {
 	if r.aliases == nil && r.Symbol.IsType() {
 		r.followEmbeddedFields()
 	}
-	return nil
 }
 
 // followEmbeddedFields renames the uses of a field that takes its name from the type.

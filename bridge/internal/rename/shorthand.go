@@ -16,6 +16,16 @@ import (
 // withOwnName returns the sites that hold the symbol's own name, whether or not a
 // server proposed them: it stops at a re-export, and at the end of a project.
 func (r *renaming) withOwnName(certain []site) []site {
+	if r.renamesKey() {
+		// A bare name is a variable that was taken from the member.
+		return attempt.Keep(certain, func(at site) bool {
+			isKey := at.Has(source.Member|source.Key|source.ArgumentLabel) || at.Has(source.Shorthand) && (r.Listed[at] || at.Has(source.Imported))
+			return isKey || !at.IsCode() || r.Verdicts[at].Verdict == format.Declaration || r.RelatedDecls[at]
+		})
+	}
+	if !slices.ContainsFunc(certain, r.passesThroughKey) {
+		return certain
+	}
 	reExported := false
 	for at, proposal := range r.proposed {
 		reExported = reExported || at.Has(source.Imported) && !at.Has(source.Shorthand) && proposal != r.new
@@ -26,18 +36,36 @@ func (r *renaming) withOwnName(certain []site) []site {
 			imports[at.Source] = true
 		}
 	}
-	isKeyOrMember := r.aliases == nil && (r.Symbol.IsMember() || r.Symbol.Rank == source.Incidental)
 	return attempt.Keep(certain, func(at site) bool {
 		switch {
 		case r.Verdicts[at].Verdict == format.Declaration || slices.Contains(r.aliases, at):
 			return true
-		case isKeyOrMember:
-			return r.RelatedDecls[at] || at.Has(source.Member) && r.Listed[at]
 		case at.Has(source.Member):
 			return reExported && r.Listed[at] || isOnNamespace(at)
 		}
 		return imports[at.Source] || reExported && r.Listed[at]
 	})
+}
+
+// renamesKey reports whether the symbol is reached through an object, not by a variable.
+func (r *renaming) renamesKey() bool {
+	return r.aliases == nil && (r.Symbol.IsMember() || r.Symbol.Is(source.Property) || r.Symbol.Assigned)
+}
+
+// passesThroughKey reports whether a use puts the symbol into an object under its own name.
+func (r *renaming) passesThroughKey(at site) bool {
+	key, isPair := partner(at)
+	return at.Syntax().KeysBeside(at.Offset) != nil && at.Has(source.Shorthand) || isPair && at.Has(source.KeyedValue) && key.Word() == r.old
+}
+
+// writtenOut spells a shorthand of which only one half changes.
+func (r *renaming) writtenOut(at site) string {
+	isPattern := at.Syntax().KeysBeside(at.Offset) == nil
+	separator := at.Traits().KeySeparator
+	if r.renamesKey() || isPattern && !r.Symbol.IsAmong(at) && !slices.Contains(r.aliases, at) {
+		return r.new + separator + r.old
+	}
+	return r.old + separator + r.new
 }
 
 // isOnNamespace recognises the f of lib.f after "import * as lib".

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
@@ -65,9 +66,28 @@ func ForSearch(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	return Symbols(a, spec)
 }
 
+// ForEdit is [ForSearch] among the files that have a server. No edit can be meant for the others.
+func ForEdit(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
+	spec.servedOnly = true
+	symbols, err := ForSearch(a, spec)
+	if len(symbols) > 0 || err != nil {
+		return symbols, err
+	}
+	spec.servedOnly = false // The gap then explains why nothing was found.
+	return Symbols(a, spec)
+}
+
 // matchesAt returns the occurrences in the spec's place, which may be one ignored file.
 func matchesAt(a *attempt.Attempt, spec Spec) []workspace.Match {
-	matches := attempt.Keep(a.Matches(spec.Name), func(m workspace.Match) bool { return spec.Place.Holds(m.Path) })
+	matches := attempt.Keep(a.Matches(spec.Name), func(m workspace.Match) bool {
+		if m.Language == nil || a.Servers.Profile(m.LanguageName()) != nil {
+			return spec.Place.Holds(m.Path)
+		}
+		// A file that no server reads makes the answer incomplete, so it counts only if it could matter.
+		qualifier := attempt.Last(spec.Qualifiers)
+		mayFit := qualifier == "" || source.Words(m.Bytes(), qualifier) != nil || strings.Contains(m.Path, qualifier)
+		return spec.Place.Holds(m.Path) && mayFit && !spec.servedOnly
+	})
 	if spec.Place.Path == "" {
 		return matches
 	}
@@ -168,11 +188,11 @@ func inherited(a *attempt.Attempt, spec Spec) []*symbol.Symbol {
 	last := len(spec.Qualifiers) - 1
 	owner := spec.Qualifiers[last]
 	var sites []site
-	for _, class := range best(spec.Qualifiers[:last], symbol.DeclaredAmong(a, a.Matches(owner), owner)) {
+	for _, class := range best(spec.Qualifiers[:last], symbol.DeclaredAmong(a, matchesAt(a, Spec{Name: owner, servedOnly: true}), owner)) {
 		if !class.IsType() || !spec.Place.Holds(class.Path) {
 			continue
 		}
-		if members := hierarchy.MembersOf(a, hierarchy.Ancestors(a, class.Site), spec.Name); len(members) > 0 {
+		if members := hierarchy.MembersOf(a, hierarchy.LookupOrder(a, class.Site), spec.Name); len(members) > 0 {
 			sites = append(sites, members[0])
 			a.Note("%s inherits %s from %s", class.Name, spec.Name, a.DeclAt(members[0]).Owner)
 		}

@@ -32,6 +32,8 @@ type Spec struct {
 	// Name is the last part of a qualified name, and Qualifiers are the others.
 	Name       string
 	Qualifiers []string
+	// servedOnly leaves out the files of languages that have no server.
+	servedOnly bool
 }
 
 // These read what a person types, not source code.

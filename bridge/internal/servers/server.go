@@ -187,7 +187,7 @@ func (srv *server) changes(old, current *workspace.Snapshot, reconfigured bool) 
 	p := srv.profile
 	current.Diff(old, func(before, after *workspace.File) {
 		f := cmp.Or(after, before)
-		source := p.LanguageID(f.Path) != ""
+		source := p.LanguageID(f.Path) != "" || f.LanguageName() == p.Language
 		if p.IsMarker(f.Path) && (!source || before == nil || after == nil) {
 			reconfigured = true
 		}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -162,6 +163,7 @@ func (s *Set) Profile(language string) *profile.Profile {
 	custom := slices.ContainsFunc(s.config.Custom, func(p *profile.Profile) bool { return p.Language == language })
 	if name == "" && language == "typescript" && !custom {
 		if s.describeLocked(s.latest.Load()); s.typescript == "" {
+			s.described.MostlyJavaScript = isMostlyJavaScript(s.describedFor)
 			s.typescript = profile.TypeScriptFor(s.described)
 		}
 		name = s.typescript
@@ -172,6 +174,21 @@ func (s *Set) Profile(language string) *profile.Profile {
 		}
 	}
 	return nil
+}
+
+// isMostlyJavaScript leaves out declaration files, which JavaScript packages have too.
+func isMostlyJavaScript(snapshot *workspace.Snapshot) bool {
+	lead := 0
+	for _, f := range cmp.Or(snapshot, &workspace.Snapshot{}).Files {
+		switch ending := path.Ext(f.Path); {
+		case f.Ignored || strings.Contains(f.Path, ".d."):
+		case ending == ".js" || ending == ".cjs":
+			lead++
+		case ending == ".ts" || ending == ".tsx" || ending == ".mts":
+			lead--
+		}
+	}
+	return lead > 0
 }
 
 func (s *Set) noServer(language string) error {

@@ -102,6 +102,20 @@ type Decl struct {
 	Assigned bool
 	// Leaf is a declaration that no reader would call the container of its value.
 	Leaf bool
+	// TakesNoReceiver is a method whose first parameter is an ordinary one, where that is unusual.
+	TakesNoReceiver bool
+	// Keyed is a type whose fields are reached by their names as strings.
+	Keyed bool
+	// Tagged is a field with a tag for encoders, or a struct with such a field.
+	Tagged bool
+	// Foreign means that a directive makes it known to code in another language.
+	Foreign bool
+	// Provides means that a framework passes its result to each parameter of its name.
+	Provides bool
+	// Receives is a function whose parameters a framework fills by their names.
+	Receives bool
+	// Automatic means that the framework uses it without anyone spelling its name.
+	Automatic bool
 
 	// Shared means that the statement declares or does other things as well.
 	Shared bool

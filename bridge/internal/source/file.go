@@ -37,6 +37,8 @@ type File struct {
 	Outline Outline
 	Imports []Import
 	Aliases []Alias
+	// Links are in order of From.
+	Links []Link
 	// QuotedNames are the strings that the program will look up as names.
 	QuotedNames []QuotedName
 	// LooseStatements are the starts of statements such as "[1, 2].forEach(f)", which
@@ -93,6 +95,8 @@ type Import struct {
 	Default string
 	// Static is false for a call such as require(), whose result is an ordinary object.
 	Static bool
+	// Mock means that the module is replaced, by what the Span holds.
+	Mock bool
 }
 
 // Alias is a second name for a symbol. Both fields are the offsets of names.
@@ -115,6 +119,16 @@ const (
 	AsType
 	// AsExport is the "flush" of __all__ = ["flush"].
 	AsExport
+	// AsKey is the "label" of row["label"], and of Pick<Row, "label">.
+	AsKey
+	// AsPrefix is the "visit_" of getattr(self, "visit_" + kind).
+	AsPrefix
+	// AsSuffix is the "_view" of getattr(self, kind + "_view").
+	AsSuffix
+	// AsParameter names parameters of the function that it decorates.
+	AsParameter
+	// AsInjected names what a framework is to pass or run, as a parameter would.
+	AsInjected
 )
 
 // QuotedName is a string that names code.
@@ -122,8 +136,10 @@ type QuotedName struct {
 	// Span is the text between the quotes.
 	Span
 	Lookup Lookup
-	// Owner is the last name of the object whose member is looked up.
-	Owner string
+	// Owner is the last name of the object or type whose member is looked up, and
+	// OwnerAt is its offset, or -1.
+	Owner   string
+	OwnerAt int
 }
 
 // Sort puts names, texts and declarations in order. A parser calls it last.
@@ -131,6 +147,7 @@ func (f *File) Sort() {
 	slices.SortStableFunc(f.Names, func(a, b Name) int { return cmp.Compare(a.Offset, b.Offset) })
 	slices.SortFunc(f.Texts, func(a, b Text) int { return a.Start - b.Start })
 	slices.SortFunc(f.Errors, func(a, b Span) int { return a.Start - b.Start })
+	slices.SortFunc(f.Links, func(a, b Link) int { return cmp.Compare(a.From, b.From) })
 	f.Outline.Sort()
 	// The slices grew by doubling, and are kept for long.
 	f.Names, f.Texts = slices.Clone(f.Names), slices.Clone(f.Texts)

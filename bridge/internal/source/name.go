@@ -49,6 +49,11 @@ const (
 	Parameter
 	// InFunction stands inside a function, named or not, and so runs only when that is called.
 	InFunction
+	// Guessed is a binding with no declared type, for which a server guesses one
+	// from a default value or from what is assigned first.
+	Guessed
+	// OwnClass is a Call of the current class that does not name it: cls(), type(self)().
+	OwnClass
 )
 
 // Has reports whether the set holds any of some roles.

@@ -38,7 +38,7 @@ func (s *Symbol) Traits() *lang.Traits { return s.Site.Traits() }
 
 // ForRules describes the symbol to its language's rules.
 func (s *Symbol) ForRules() lang.Symbol {
-	return lang.Symbol{Decl: s.Decl, Path: s.Site.Path, Outside: s.Site.Outside}
+	return lang.Symbol{Decl: s.Decl, Path: s.Site.Path, File: s.Site.Syntax(), Outside: s.Site.Outside}
 }
 
 // IsVisibleAt is false where the language's rules put the symbol out of reach.
@@ -107,6 +107,9 @@ func At(a *attempt.Attempt, at attempt.Site) *Symbol {
 	if original, ok := assignedTo(a, at); ok {
 		at = original
 	}
+	if provider, ok := injectedInto(a, at); ok {
+		at = provider
+	}
 	sym := &Symbol{Decl: a.DeclAt(at), Site: at, Sites: []attempt.Site{at}}
 	sym.Asked = sym.Name
 	if at.WholeFile || at.Language == nil {
@@ -120,7 +123,7 @@ func At(a *attempt.Attempt, at attempt.Site) *Symbol {
 			}
 		}
 	}
-	sym.Sites = attempt.Unique(append(sym.Sites, redeclarations(a, sym, id)...))
+	sym.Sites = attempt.Unique(slices.Concat(sym.Sites, redeclarations(a, sym, id), inOverloads(a, at)))
 
 	// Whichever declaration was reached first, the same one stands for the symbol.
 	i := slices.IndexFunc(sym.Sites, func(s attempt.Site) bool { return a.View(s.Source).IsDefault() && !a.DeclAt(s).Repeat })

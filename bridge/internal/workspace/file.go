@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -101,7 +102,11 @@ func (w *Workspace) newFile(name string, ignored bool) *File {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	if f.stamp = stampOf(info); f.stamp.recent() {
+	if f.Language == nil && !ignored && path.Ext(name) == "" {
+		f.Language = scriptLanguage(f.Abs())
+	}
+	f.stamp = stampOf(info)
+	if f.stamp.recent() {
 		f.hash = f.hashOnDisk()
 		f.racy.Store(true)
 	}

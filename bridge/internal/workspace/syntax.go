@@ -1,10 +1,14 @@
 package workspace
 
 import (
+	"io"
+	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/registry"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/lspclient/text"
 )
@@ -61,4 +65,21 @@ func (s *Source) IsBundle() bool {
 func Draft(path string, language lang.Language, data []byte) *Source {
 	file := &File{Path: path, Language: language, stamp: Stamp{size: int64(len(data))}}
 	return &Source{File: file, Content: text.New(data)}
+}
+
+// scriptLanguage goes by the "#!" line of a file. It returns nil if there is none.
+func scriptLanguage(name string) lang.Language {
+	const longest = 128
+	file, err := os.Open(name)
+	if err != nil {
+		return nil // A search reports a file that cannot be read.
+	}
+	defer file.Close()
+	head := make([]byte, longest)
+	n, _ := io.ReadFull(file, head) // a shorter file is no fault
+	line, _, _ := strings.Cut(string(head[:n]), "\n")
+	if !strings.HasPrefix(line, "#!") {
+		return nil
+	}
+	return registry.ForScript(line)
 }

@@ -11,6 +11,8 @@ type Lexicon struct {
 	LineComment string
 	// BlockComments are /* these */.
 	BlockComments bool
+	// Blocks are the openers and closers of other stretches that hold no code.
+	Blocks [][2]string
 	// Quotes has the longest first. With none, only a comment that fills its line
 	// is recognised, since its mark might stand in a string.
 	Quotes []Quote
@@ -67,11 +69,15 @@ func Known() map[string]Language {
 		Keywords:    strings.Fields("as const else enum fn for if impl in let loop match mod mut pub return self Self struct trait type use while"),
 	}, lang.Traits{DecoratorMarks: []string{"#["}}), "rs")
 
+	for _, name := range []string{"vue", "svelte", "astro"} {
+		add(New(name, Lexicon{LineComment: "//", Blocks: [][2]string{{"<style", "</style>"}, {"<!--", "-->"}}}, lang.Traits{}), name)
+	}
+
 	// Each entry is a language and its endings, under the mark of its comments.
 	for mark, entries := range map[string][]string{
 		"//": {
 			"java java", "kotlin kt kts", "scala scala", "groovy groovy", "c# cs", "f# fs", "swift swift", "dart dart",
-			"php php", "zig zig", "objective-c m mm", "solidity sol", "cuda cu", "vue vue", "svelte svelte", "astro astro",
+			"php php", "zig zig", "objective-c m mm", "solidity sol", "cuda cu",
 		},
 		"#":  {"ruby rb", "perl pl pm", "elixir ex exs", "julia jl", "r r R", "nim nim", "cython pyx pxd"},
 		"--": {"lua lua", "haskell hs", "elm elm"},

@@ -98,6 +98,11 @@ func (s *scanner) comment(at int) int {
 	case s.BlockComments && s.has(at, "/*"):
 		return s.addText(at, s.past(at+2, "*/"), source.Comment)
 	}
+	for _, block := range s.Blocks {
+		if s.has(at, block[0]) && source.StartsLine(s.src, at) {
+			return s.addText(at, s.past(at, block[1]), source.Comment)
+		}
+	}
 	return at
 }
 

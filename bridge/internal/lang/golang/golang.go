@@ -15,7 +15,7 @@ import (
 // Endings are those of Go files.
 var Endings = []string{".go"}
 
-// Language implements [lang.Language].
+// Language implements [lang.Language], [lang.Conventions] and [lang.Formatter].
 type Language struct{ generic.Language }
 
 // New returns the language.
@@ -26,6 +26,8 @@ func New() Language {
 	}
 	return Language{generic.New("go", lexicon, lang.Traits{
 		ImplicitInterfaces: true,
+		Hosts:              []string{},
+		NoLookupByName:     true,
 		FixedQualifiers:    true,
 		Relatives:          lang.RelativesIncluded,
 		ListsAliases:       true,

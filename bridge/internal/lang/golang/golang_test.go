@@ -42,7 +42,7 @@ func (l *List[T]) Push() {
 1-1 package p local
 4-7 interface Reader <Closer listed
 6-6 method Reader.Read abstract
-8-11 struct List listed
+8-11 struct List <Base listed
 9-9 field List.Base incidental
 10-10 field List.a shared
 10-10 field List.b shared

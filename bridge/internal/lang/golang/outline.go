@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
@@ -50,6 +51,8 @@ func (r *reader) add(name *ast.Ident, kind source.Kind, span source.Span, in sco
 	d := &source.Decl{Name: name.Name, Kind: kind, Rank: in.rank, At: r.offset(name.Pos()), Span: span, Head: span.Start}
 	d.SetParent(in.parent)
 	d.Start = r.directivesStart(span.Start)
+	directives := string(r.src[d.Start:d.Head])
+	d.Foreign = strings.Contains(directives, "//export ") || strings.Contains(directives, "//go:linkname") || strings.Contains(directives, "//go:wasmexport")
 	if name.Name == "_" { // Nothing can refer to it.
 		d.Rank, d.Distinct = source.Local, true
 	}
@@ -242,11 +245,18 @@ func (r *reader) members(t ast.Expr, in scope) {
 func (r *reader) field(field *ast.Field, in scope) {
 	if embedded := lastName(field.Type); field.Names == nil && embedded != nil {
 		r.add(embedded, source.Field, r.span(field), scope{in.parent, max(in.rank, source.Incidental)})
+		if in.parent.Is(source.Struct) {
+			in.parent.Bases = append(in.parent.Bases, r.offset(embedded.Pos()))
+		}
+	}
+	if field.Tag != nil && in.parent != nil {
+		in.parent.Tagged = true
 	}
 	inside := in
 	for _, name := range field.Names {
 		inside.parent = r.add(name, source.Field, r.span(field), in)
 		inside.parent.Shared = len(field.Names) > 1
+		inside.parent.Tagged = field.Tag != nil
 	}
 	r.members(field.Type, inside)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
@@ -21,6 +20,7 @@ func (r *reader) readDecorators(d *source.Decl, statement *node) {
 		}
 		d.Decorators = append(d.Decorators, r.text(function))
 	}
+	d.TakesNoReceiver = slices.Contains(d.Decorators, "staticmethod")
 	d.Abstract = hasDecorator(d, func(name string) bool { return strings.HasPrefix(name, "abstract") })
 }
 
@@ -31,11 +31,19 @@ func hasDecorator(d *source.Decl, test func(name string) bool) bool {
 	})
 }
 
-// Injects knows that pytest passes a fixture to each parameter of its name.
-func (Language) Injects(sym lang.Symbol, binding lang.Use) string {
-	isFixture := hasDecorator(sym.Decl, func(name string) bool { return strings.HasSuffix(name, "fixture") })
-	if isFixture && binding.Role.Has(source.Parameter) {
-		return "a parameter that pytest may fill with this fixture"
+// inertDecorators only wrap or mark what they decorate.
+var inertDecorators = strings.Fields(`property setter getter deleter cached_property staticmethod classmethod overload override final
+	wraps cache lru_cache contextmanager asynccontextmanager singledispatch singledispatchmethod total_ordering unique
+	dataclass define frozen runtime_checkable no_type_check deprecated fixture`)
+
+// registeringDecorator returns the first decorator that may keep the declaration
+// somewhere, or "". Any may that is not known not to.
+func registeringDecorator(d *source.Decl) string {
+	for _, dotted := range d.Decorators {
+		name := dotted[strings.LastIndexByte(dotted, '.')+1:]
+		if !slices.Contains(inertDecorators, name) && !strings.HasPrefix(name, "abstract") && !strings.Contains(dotted, "mark.") {
+			return dotted
+		}
 	}
 	return ""
 }

@@ -19,6 +19,9 @@ func (r *reader) name(n *node, in scope) {
 		role |= source.InFunction
 	}
 	r.file.AddName(n.Start, role)
+	if n.IsField("name", "keyword_argument") {
+		r.linkLabel(n)
+	}
 	if role.Has(source.Declares) && role.Has(source.Write) {
 		r.variable(n, role, in)
 	} else if isAliasName(n) {
@@ -35,6 +38,8 @@ func (r *reader) role(n *node, in scope) source.Role {
 		return source.Declares
 	case n.IsField("name", "keyword_argument"), n.Parent.Is("keyword_pattern") && n.Previous == nil:
 		return source.ArgumentLabel
+	case isParameter(n) && n.Parent.Is("default_parameter"):
+		return source.Declares | source.Parameter | source.Guessed
 	case isParameter(n):
 		return source.Declares | source.Parameter
 	case n.IsField("attribute", "attribute"):
@@ -45,16 +50,56 @@ func (r *reader) role(n *node, in scope) source.Role {
 		role = source.Member | source.OnName
 	}
 	switch {
+	case isCalled(whole) && r.isOwnClass(whole, in):
+		role |= source.Call | source.OwnClass
 	case isCalled(whole):
 		role |= source.Call
 	case whole.IsField("left", "augmented_assignment"):
 		role |= source.Write
 	case isTarget(whole) && role.Has(source.Member) && !role.Has(source.OnSelf):
 		role |= source.Write
+	case isTarget(whole) && !hasEvidentType(whole):
+		role |= source.Write | source.Declares | source.Guessed
 	case isTarget(whole):
 		role |= source.Write | source.Declares
 	}
 	return role
+}
+
+// linkLabel ties the a of f(a=1) to f, and that of type(self)(a=1) to type.
+func (r *reader) linkLabel(label *node) {
+	call := label.Parent.Parent.Parent
+	if !call.Is("call") {
+		return
+	}
+	function := call.First
+	if function.Is("call") && r.text(function.First) == "type" {
+		function = function.First
+	}
+	if callee := lastName(function); callee != nil {
+		r.file.AddLink(label.Start, callee.Span)
+	}
+}
+
+// isOwnClass recognises what is called in cls(), self.__class__() and type(self)().
+func (r *reader) isOwnClass(called *node, in scope) bool {
+	isSelf := func(n *node) bool { return n.Is("identifier") && slices.Contains(in.selves, r.text(n)) }
+	switch {
+	case called.Is("attribute"):
+		return isSelf(called.First) && r.text(called.Child("attribute")) == "__class__"
+	case r.text(called) == "type":
+		return isSelf(called.Next.Item()) && called.Parent.IsField("function", "call")
+	}
+	return isSelf(called) && r.text(called) != "self"
+}
+
+// hasEvidentType reports whether a target is annotated, or given a new object.
+func hasEvidentType(target *node) bool {
+	if !target.Parent.Is("assignment") {
+		return true // It gets an element of something that has a type.
+	}
+	value := target.Parent.Child("right")
+	return target.Parent.Child("type") != nil || value.Is("call", "list", "dictionary", "set", "string", "integer", "tuple")
 }
 
 func (r *reader) receiverRole(receiver *node, in scope) source.Role {

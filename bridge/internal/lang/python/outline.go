@@ -58,6 +58,7 @@ func (r *reader) definition(n *node, in scope) scope {
 		return scope{parent: d, class: d}
 	}
 	d.Callable = true
+	r.markInjection(d, statement)
 	if in.parent.IsType() {
 		d.Kind = source.Method
 	}
@@ -102,6 +103,7 @@ func (r *reader) readBases(class *source.Decl, arguments *node) {
 		} else if name := lastName(base); name != nil {
 			class.Bases = append(class.Bases, name.Start)
 			class.Structural = class.Structural || r.text(name) == "Protocol"
+			class.Keyed = class.Keyed || r.text(name) == "TypedDict"
 		}
 	}
 }

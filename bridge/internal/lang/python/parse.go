@@ -17,6 +17,8 @@ var grammar *treesitter.Grammar
 type reader struct {
 	src  []byte
 	file *source.File
+	// looksUpByName means that the file may find a member by a name that it computes.
+	looksUpByName bool
 }
 
 // Parse implements [lang.Language].
@@ -26,6 +28,7 @@ func (l Language) Parse(path string, src []byte) *source.File {
 		return l.Language.Parse(path, src)
 	}
 	r := &reader{src: src, file: &source.File{Parsed: true, Errors: tree.Errors}}
+	r.looksUpByName = bytes.Contains(src, []byte("getattr")) || bytes.Contains(src, []byte("hasattr")) || bytes.Contains(src, []byte("globals()"))
 	r.read(tree.Root, scope{})
 	r.file.Sort()
 	r.markRepeats()

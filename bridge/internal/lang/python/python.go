@@ -14,7 +14,7 @@ import (
 // Endings are those of modules and stubs.
 var Endings = []string{".py", ".pyi"}
 
-// Language implements [lang.Language], [lang.ErrorClassifier] and [lang.Injector].
+// Language implements [lang.Language], and each capability that Python needs.
 type Language struct{ generic.Language }
 
 // New returns the language.
@@ -30,6 +30,11 @@ func New() Language {
 	}
 	return Language{generic.New("python", lexicon, lang.Traits{
 		BasesInHeader:       true,
+		Linearized:          true,
+		DuckTyped:           true,
+		Hosts:               []string{"cython"},
+		NamedArguments:      true,
+		PackageFile:         "__init__.py",
 		Stubs:               true,
 		MembersInClassScope: true,
 		DottedPaths:         true,
@@ -48,6 +53,7 @@ func (l Language) ServerOutline(file *source.File, src []byte, symbols []source.
 	outline := l.Language.ServerOutline(file, src, symbols)
 	for _, d := range outline {
 		markSpecial(d)
+		d.Provides = hasDecorator(d, func(name string) bool { return name == "fixture" })
 		d.Structural = slices.ContainsFunc(d.Bases, func(base int) bool { return source.WordAt(src, base) == "Protocol" })
 	}
 	return outline
@@ -91,6 +97,6 @@ func (Language) IsBuiltin(file string) bool { return path.Base(file) == "builtin
 
 // markSpecial recognises the members that Python calls by itself.
 func markSpecial(d *source.Decl) {
-	d.Implicit = strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__")
+	d.Implicit = isDunder(d.Name)
 	d.Constructs = d.Parent.IsType() && (d.Name == "__init__" || d.Name == "__new__")
 }

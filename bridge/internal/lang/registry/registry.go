@@ -32,6 +32,16 @@ var byEnding = func() map[string]lang.Language {
 // For returns the language of a file, or nil if it is not source code.
 func For(file string) lang.Language { return byEnding[path.Ext(file)] }
 
+// ForScript returns the language that the "#!" line of a file names, or nil.
+func ForScript(line string) lang.Language {
+	for _, language := range []lang.Language{For(".py"), For(".js")} {
+		if script, ok := language.(lang.Script); ok && script.RunsWith(line) {
+			return language
+		}
+	}
+	return nil
+}
+
 // Configured returns the language for a file ending that a user's own server
 // takes on, under the name that the user gave that server's language.
 func Configured(ending, name string) lang.Language {

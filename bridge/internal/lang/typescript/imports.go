@@ -1,6 +1,10 @@
 package typescript
 
-import "github.com/lspbridge/lspbridge/bridge/internal/source"
+import (
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
 
 // importRole returns the role of a name in an import or an export list, and
 // records its alias. It returns 0 for any other name.
@@ -58,16 +62,20 @@ func (r *reader) requiredModule(call *node) *node {
 
 func (r *reader) moduleName(quoted *node) string { return r.text(quoted.Find("string_fragment")) }
 
-// require records a call of require() or import().
+// mockFunctions replace a module in a test: jest.mock("./api", () => ({ … })).
+var mockFunctions = []string{"mock", "doMock", "unstable_mockModule", "module"}
+
+// require records a call of require() or import(), or one that mocks a module.
 func (r *reader) require(call *node) {
 	module := r.requiredModule(call)
-	if call.First.Is("import") {
+	isMock := call.First.Is("member_expression") && slices.Contains(mockFunctions, r.text(call.First.Child("property")))
+	if call.First.Is("import") || isMock {
 		module = call.Child("arguments").Find("string")
 	}
 	if module == nil {
 		return
 	}
-	imported := source.Import{Span: call.Span, Module: r.moduleName(module)}
+	imported := source.Import{Span: call.Span, Module: r.moduleName(module), Mock: isMock}
 	if call.IsField("value", "variable_declarator") {
 		imported.Span = call.Parent.Span
 	}

@@ -37,9 +37,24 @@ func (r *reader) name(n *node, in scope) {
 	if in.local {
 		role |= source.InFunction
 	}
+	if role.Has(source.Parameter) && (n.Parent.Is("assignment_pattern") || n.Parent.Child("value") != nil && n.Parent.Child("type") == nil) && r.javaScript {
+		role |= source.Guessed
+	}
 	r.file.AddName(nameStart(n), role)
+	r.linkKey(n)
 	if role.Has(source.Declares) && !role.Has(source.Parameter) && !in.local {
 		r.destructured(n, role, in)
+	}
+}
+
+// linkKey ties a key, a shorthand or a method to its object literal.
+func (r *reader) linkKey(n *node) {
+	member := n
+	if n.IsField("key", "pair") || n.IsField("name", "method_definition") {
+		member = n.Parent
+	}
+	if member.Parent.Is("object") {
+		r.file.AddLink(n.Start, member.Parent.Span)
 	}
 }
 

@@ -101,7 +101,8 @@ func (r *reader) statement(n *node, kind source.Kind, in scope) *source.Decl {
 	whole := wholeStatement(n)
 	d := r.add(name, kind, whole, in)
 	d.Callable = kind == source.Function
-	d.Structural = kind == source.Interface
+	d.Structural = kind == source.Interface || kind == source.Type
+	d.Keyed = true
 	d.Abstract = n.Is("abstract_class_declaration")
 	if path := n.Child("name"); path.Is("nested_identifier") {
 		d.Owner = strings.TrimPrefix(d.Owner+"."+r.text(path.First), ".")

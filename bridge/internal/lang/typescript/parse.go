@@ -114,31 +114,3 @@ func (r *reader) comment(n *node) {
 	}
 	r.addText(n.Start, n.End, kind)
 }
-
-// stringLiteral records the parts of a string that lie between its substitutions.
-func (r *reader) stringLiteral(n *node) {
-	if n.Parent.Is("string") {
-		return
-	}
-	start := n.Start
-	for child := range n.Children() {
-		if child.Is("template_substitution", "template_type") {
-			r.addText(start, child.Start+len("${"), source.String)
-			start = max(child.Start+len("${"), child.End-len("}"))
-		}
-	}
-	r.addText(start, n.End, source.String)
-	r.quotedName(n)
-}
-
-// quotedName records the "save" of spyOn(store, "save").
-func (r *reader) quotedName(n *node) {
-	content := n.Find("string_fragment")
-	if content == nil || !n.Parent.Is("arguments") || r.text(lastName(n.Parent.Parent.First)) != "spyOn" {
-		return
-	}
-	if arguments := n.Parent.Items(); len(arguments) > 1 && arguments[1] == n {
-		owner, _ := r.withoutPrototype(arguments[0])
-		r.file.QuotedNames = append(r.file.QuotedNames, source.QuotedName{Span: content.Span, Lookup: source.AsMember, Owner: r.text(lastName(owner))})
-	}
-}

@@ -20,7 +20,7 @@ import (
 // Endings are those of TypeScript and JavaScript files.
 var Endings = []string{".ts", ".mts", ".cts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"}
 
-// Language implements [lang.Language], [lang.ErrorClassifier] and [lang.FolderImporter].
+// Language implements [lang.Language], and each capability that TypeScript needs.
 type Language struct{ generic.Language }
 
 // New returns the language.
@@ -38,6 +38,9 @@ func New() Language {
 	return Language{generic.New("typescript", lexicon, lang.Traits{
 		BasesInHeader:      true,
 		LiteralsImplement:  true,
+		DuckTyped:          true,
+		Hosts:              []string{"vue", "svelte", "astro"},
+		KeySeparator:       ": ",
 		Shorthands:         true,
 		DefaultName:        "default",
 		LoadsLazily:        true,
@@ -75,7 +78,18 @@ func (Language) MayRedeclare(sym lang.Symbol) bool {
 	return merges || sym.Rank != source.Named || sym.Outside
 }
 
-func isJavaScript(file string) bool { return strings.Contains(path.Ext(file), "js") }
+// isJavaScript is also true of a script with no ending.
+func isJavaScript(file string) bool { return !strings.Contains(path.Ext(file), "ts") }
+
+// Namespace joins a JavaScript file and the declarations beside it: lib.js and lib.d.ts.
+func (Language) Namespace(file string, _ *source.File) string {
+	for declarations, script := range map[string]string{".d.ts": ".js", ".d.mts": ".mjs", ".d.cts": ".cjs"} {
+		if stem, ok := strings.CutSuffix(file, declarations); ok {
+			return stem + script
+		}
+	}
+	return file
+}
 
 // MayShareUses is true of members, which a use on a union type reaches together.
 func (Language) MayShareUses(d *source.Decl) bool { return d.IsMember() }

@@ -1,0 +1,89 @@
+package hierarchy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+)
+
+// This file finds the types that match one another by their members alone.
+
+// OwnerOf returns the type that a member belongs to. A method may be declared apart from it.
+func OwnerOf(a *attempt.Attempt, member attempt.Site) (attempt.Site, bool) {
+	d := a.DeclAt(member)
+	if d.Parent.IsType() {
+		return member.Moved(d.Parent.At), true
+	}
+	if d.Is(source.Method) && d.Owner != "" && !member.Outside {
+		for _, owner := range symbol.DeclaredIn(a, member.LanguageName(), d.Owner) {
+			if owner.IsType() && symbol.Namespace(owner.Source) == symbol.Namespace(member.Source) {
+				return owner.Site, true
+			}
+		}
+	}
+	return site{}, false
+}
+
+// MayMatch reports whether one of two members belongs to an interface or a
+// protocol, and the other to a class that has all of its methods.
+func MayMatch(a *attempt.Attempt, x, y attempt.Site) bool {
+	return x.Traits().DuckTyped && (satisfies(a, x, y) || satisfies(a, y, x))
+}
+
+func satisfies(a *attempt.Attempt, member, required site) bool {
+	class, protocol := a.DeclAt(member).Parent, a.DeclAt(required).Parent
+	if member.Outside || !class.Is(source.Class) || protocol == nil {
+		return false
+	}
+	// A library's abstract class is often a protocol in all but name.
+	if !protocol.Structural && (!required.Outside || !a.DeclAt(required).Abstract) {
+		return false
+	}
+	lineage := append(Ancestors(a, member.Moved(class.At)), member.Moved(class.At))
+	return !slices.ContainsFunc(a.Outline(required.Source).Members(protocol), func(d *source.Decl) bool {
+		isNeeded := !d.Optional && (protocol.Structural || d.Abstract) && d.Name[0] != '['
+		return isNeeded && len(MembersOf(a, lineage, d.Name)) == 0
+	})
+}
+
+// MayBeDouble reports whether a member's class is named like a test's stand-in for
+// the class of another.
+func MayBeDouble(a *attempt.Attempt, double, original attempt.Site) bool {
+	fake, class := a.DeclAt(double).Parent, a.DeclAt(original).Parent
+	if !double.Traits().DuckTyped || double.Ignored || !fake.Is(source.Class) || !class.IsType() {
+		return false
+	}
+	name := strings.ToLower(strings.Trim(fake.Name, "_"))
+	return slices.ContainsFunc([]string{"fake", "mock", "stub", "dummy", "spy"}, func(mark string) bool {
+		rest := strings.TrimSuffix(strings.TrimPrefix(name, mark), mark)
+		return rest != name && strings.Contains(strings.ToLower(class.Name), rest)
+	})
+}
+
+// MayFlowInto reports whether a key's object literal could be a value of the type
+// that has a member: it has no other keys than the type, or all that the type requires.
+func MayFlowInto(a *attempt.Attempt, key, member attempt.Site) bool {
+	shape := a.DeclAt(member).Parent
+	offsets := key.Syntax().KeysBeside(key.Offset)
+	if shape == nil || !shape.Structural || offsets == nil {
+		return false
+	}
+	keys := map[string]bool{}
+	for _, offset := range offsets {
+		keys[key.Moved(offset).Word()] = true
+	}
+	hasRequired, required := true, 0
+	for _, class := range append(Ancestors(a, member.Moved(shape.At)), member.Moved(shape.At)) {
+		for _, d := range a.Outline(class.Source).Members(a.DeclAt(class)) {
+			if !d.Optional {
+				hasRequired = hasRequired && slices.ContainsFunc(offsets, func(offset int) bool { return key.Moved(offset).Word() == d.Name })
+				required++
+			}
+			delete(keys, d.Name)
+		}
+	}
+	return len(keys) == 0 || hasRequired && required > 0
+}

@@ -1,0 +1,45 @@
+package typescript
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
+
+// calledByName are the members that the language, the browser, Node or a common
+// framework looks for on any object.
+var calledByName = strings.Fields(`toString toJSON valueOf then toLocaleString handleEvent
+	connectedCallback disconnectedCallback attributeChangedCallback observedAttributes
+	_read _write _writev _transform _flush _final _destroy _construct
+	ngOnInit ngOnChanges ngOnDestroy ngDoCheck ngAfterViewInit ngAfterContentInit
+	displayName defaultProps propTypes getDerivedStateFromProps getDerivedStateFromError`)
+
+// ImplicitUse implements [lang.Conventions].
+func (Language) ImplicitUse(sym lang.Symbol) lang.ImplicitUse {
+	byName := func(reason string) lang.ImplicitUse { return lang.ImplicitUse{Reason: reason, ByName: true} }
+	isMember := sym.IsMember() || sym.Is(source.Property)
+	switch {
+	case sym.Constructs:
+		return byName("it runs when " + sym.Owner + " is constructed")
+	case isMember && slices.Contains(calledByName, sym.Name):
+		return byName("the runtime or a framework looks for a member named " + sym.Name)
+	case strings.HasPrefix(sym.Name, "["):
+		return byName("its key is computed")
+	case len(sym.Decorators) > 0:
+		return lang.ImplicitUse{Reason: "the decorator @" + sym.Decorators[0] + " may register it, perhaps under its name", ByName: true, AnyName: true}
+	}
+	return lang.ImplicitUse{}
+}
+
+// NewNameHazard knows of none beyond [Language.ImplicitUse].
+func (Language) NewNameHazard(lang.Symbol, string, lang.Uses) string { return "" }
+
+// Derive knows of no such names.
+func (Language) Derive(lang.Symbol, string, lang.Use) (lang.Derived, bool) {
+	return lang.Derived{}, false
+}
+
+// RunsWith implements [lang.Script].
+func (Language) RunsWith(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), "node") }

@@ -1,0 +1,183 @@
+package review
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// This file tells the mentions that may name a symbol as code from those that are
+// prose, or the same word by chance. Its regular expressions read text, never code.
+
+const (
+	whyString   = "a string that may name it"
+	whyTemplate = "a template that may name it"
+	whyConfig   = "a configuration or script that may name it"
+)
+
+// compoundName matches a name that is no ordinary word: snake_case, camelCase or with a digit.
+var compoundName = regexp.MustCompile(`[\pL\d]_+[\pL\d]|\p{Ll}\p{Lu}|\p{Lu}\p{Lu}\p{Ll}|\pL\d|^_+\pL|\$`)
+
+// IsDistinctive reports whether a name is unlikely to occur by chance.
+func IsDistinctive(name string) bool { return compoundName.MatchString(name) }
+
+var (
+	// proseEndings are those of files that no program takes names from.
+	proseEndings = strings.Fields(`.md .markdown .rst .txt .adoc .org .tex .po .pot .lock .sum .log .css .scss .sass .less .map .svg
+		.csv .tsv .diff .patch .1`)
+	proseNames = strings.Fields("readme license licence copying notice authors contributors changes changelog history news pkg-info metadata package-lock pnpm-lock")
+)
+
+func isProse(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	ending := path.Ext(name)
+	return slices.Contains(proseEndings, ending) || slices.Contains(proseNames, strings.TrimSuffix(name, ending))
+}
+
+type mentions struct {
+	sym      *symbol.Symbol
+	name     string
+	isMember bool
+	// related are the files that declare or use the symbol.
+	related map[*workspace.Source]bool
+}
+
+func newMentions(search *refs.Search, name string) mentions {
+	sym := search.Symbol
+	m := mentions{sym: sym, name: name, isMember: sym.IsMember() || sym.Is(source.Property), related: map[*workspace.Source]bool{}}
+	for _, at := range search.Sites(format.Declaration, format.Reference, format.Related) {
+		m.related[at.Source] = true
+	}
+	return m
+}
+
+// reason returns why a mention must be reviewed, or "".
+func (m mentions) reason(at site) string {
+	isParameter := m.sym.Site.Has(source.Parameter) && m.sym.Traits().NamedArguments
+	if m.sym.Rank == source.Local && !m.isMember && !isParameter || m.sym.Private || !at.IsWhole(m.name) {
+		return ""
+	}
+	if at.Language == nil {
+		if isParameter || isProse(at.Path) {
+			return ""
+		}
+		return m.inOtherFile(at)
+	}
+	text, _ := at.Syntax().TextAt(at.Offset)
+	imported, inImport := at.Syntax().ImportAt(at.Offset)
+	isTitle := at.Syntax().Outline.DeclAt(text.Start).Is(source.Test)
+	if text.Kind != source.String || inImport && !imported.Mock || isTitle || at.IsBundle() {
+		return ""
+	}
+	// Nothing can look up by name what a language like Go keeps private.
+	if m.sym.Traits().NoLookupByName && (!m.isMember || lang.IsPrivate(m.sym.Site.Language, m.sym.ForRules())) {
+		return when(!m.isMember && m.followsModule(at), whyString)
+	}
+	content := at.Bytes()[text.Start:text.End]
+	switch {
+	case isParameter:
+		return when(nameList.Match(content) && m.isNear(at), whyString)
+	case isInBraces(at, text.Start) && (IsDistinctive(m.name) || m.isMember == follows(at, ".")):
+		return whyTemplate
+	case nameList.Match(content):
+		return when(m.isLookedUp(at), whyString)
+	case follows(at, ".") || follows(at, ":"):
+		isPath := !bytes.ContainsAny(content, " /") && !precedes(at, m.name, "-")
+		return when(isPath && (IsDistinctive(m.name) || m.followsModule(at)), whyString)
+	}
+	return when(isAfterImport(at), whyString)
+}
+
+func when(condition bool, reason string) string {
+	if condition {
+		return reason
+	}
+	return ""
+}
+
+// isLookedUp is for a string that is the name and nothing else.
+func (m mentions) isLookedUp(at site) bool {
+	if at.LanguageName() != m.sym.Language() {
+		return IsDistinctive(m.name)
+	}
+	quoted, _ := at.Syntax().QuotedNameAt(at.Offset)
+	if quoted.Lookup == source.AsMember && m.isMember {
+		return true
+	}
+	return IsDistinctive(m.name) || m.isNear(at) || len(m.sym.Decorators) > 0 && !m.isMember
+}
+
+// isNear reports whether a file uses the symbol, or names what it belongs to.
+func (m mentions) isNear(at site) bool {
+	if m.related[at.Source] {
+		return true
+	}
+	if m.sym.Owner == "" {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(m.sym.Owner, "."), func(owner string) bool {
+		return !strings.HasPrefix(owner, "__") && source.Words(at.Bytes(), owner) != nil
+	})
+}
+
+// inOtherFile is for templates, configuration and scripts, of which no syntax is known.
+func (m mentions) inOtherFile(at site) string {
+	lineStart := source.LineStart(at.Bytes(), at.Offset)
+	line := bytes.TrimSpace(at.Bytes()[lineStart:at.Offset])
+	isHidden := m.sym.Traits().NoLookupByName && lang.IsPrivate(m.sym.Site.Language, m.sym.ForRules())
+	switch {
+	case bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")):
+		return ""
+	case m.followsModule(at):
+		return whyConfig
+	case isHidden || m.sym.Traits().NoLookupByName && !m.isMember:
+		return ""
+	case isInBraces(at, lineStart):
+		return when(IsDistinctive(m.name) || m.isMember || !follows(at, "."), whyTemplate)
+	}
+	return when(IsDistinctive(m.name) || precedes(at, m.name, "(") || isAfterImport(at), whyConfig)
+}
+
+// followsModule recognises "module.name" and "module:name", and the same with a member's owner.
+func (m mentions) followsModule(at site) bool {
+	qualifier := attempt.ModuleName(m.sym.Site.Source)
+	if m.sym.Owner != "" {
+		qualifier = attempt.Last(strings.Split(m.sym.Owner, "."))
+	}
+	return qualifier != "" && (follows(at, qualifier+".") || follows(at, qualifier+":"))
+}
+
+func follows(at site, text string) bool { return bytes.HasSuffix(at.Bytes()[:at.Offset], []byte(text)) }
+
+func precedes(at site, name, text string) bool {
+	return bytes.HasPrefix(at.Bytes()[at.Offset+len(name):], []byte(text))
+}
+
+// nameList matches a string that holds names alone: "a", "a,b", "a, b", "-a" or ".a".
+var nameList = regexp.MustCompile("^\\w{0,2}[\"'`][-.]?[\\pL\\d_$]+(, ?[\\pL\\d_$]+)*[\"'`]$")
+
+// isInBraces reports whether a site is in an expression of a template: {{ a }}, {% a %} or {a.b}.
+func isInBraces(at site, from int) bool {
+	const reach = 200
+	before := at.Bytes()[max(from, at.Offset-reach):at.Offset]
+	open := bytes.LastIndexByte(before, '{')
+	if open < 0 || bytes.IndexByte(before[open:], '}') >= 0 {
+		return false
+	}
+	inside := before[open+1:]
+	isDouble := open > 0 && before[open-1] == '{' || bytes.HasPrefix(inside, []byte("%"))
+	return isDouble || bytes.HasSuffix(inside, []byte(".")) && !bytes.ContainsAny(inside, " \"'")
+}
+
+// isAfterImport recognises code in a string or a notebook: "from lib import name".
+func isAfterImport(at site) bool { return follows(at, "import ") }
