@@ -116,7 +116,7 @@ func (a *Attempt) Changed() ([]*workspace.File, error) {
 // Write makes an edit, provided that what it rests on still holds: the files
 // that were read, and the occurrences of each name that was searched for.
 // Otherwise it returns [workspace.ErrChanged], and the question is asked again.
-func (a *Attempt) Write(rewrites []workspace.Rewrite) error {
+func (a *Attempt) Write(e workspace.Edit) error {
 	if err := context.Cause(a.question); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
@@ -127,8 +127,11 @@ func (a *Attempt) Write(rewrites []workspace.Rewrite) error {
 	if !a.stillFresh() || a.gainedOccurrences(current) {
 		return workspace.ErrChanged
 	}
-	if err := a.Workspace.Write(a.caller, a.Snapshot, rewrites); err != nil {
+	if err := a.Workspace.Write(a.caller, a.Snapshot, e); err != nil {
 		return fmt.Errorf("nothing was changed: %w", err)
+	}
+	if e.TooLargeToUndo() {
+		a.Note("undo cannot restore this edit or those before it, since its files are over %d MB in all", workspace.MaxUndoBytes>>20)
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ type Plan struct {
 	Affected []*workspace.Source
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
 	Reword func(string) string
+	// Detail tells apart requests about one subject in the history, as a rename's new name does.
+	Detail string
 }
 
 // Options are what every edit can be asked.
@@ -121,7 +123,8 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	paths := checkedPaths(append(changed, plan.Affected...))
 	// Half of the time that is left goes to each check, before and after.
 	before := diagnostics.Inspect(a, paths, time.Now().Add(time.Until(a.Deadline())/2))
-	if err := a.Write(rewrites); err != nil {
+	request := string(answer.Op) + " " + answer.Subject + " " + plan.Detail
+	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: request, Rewrites: rewrites}); err != nil {
 		return nil, err
 	}
 	answer.Edit.Applied = true

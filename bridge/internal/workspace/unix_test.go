@@ -69,7 +69,7 @@ func TestWriteIntoAReadOnlyFolderRollsBack(t *testing.T) {
 	dropPrivileges(tr)
 	tr.must(os.Chmod(tr.abs("locked"), 0o555))
 	w := tr.open(false)
-	if err := w.Write(t.Context(), tr.barrier(w), rewrites("a.py", "locked/b.py")); !errors.Is(err, fs.ErrPermission) {
+	if err := w.Write(t.Context(), tr.barrier(w), editOf("a.py", "locked/b.py")); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("got %v", err)
 	}
 	tr.wantHits(w, "a.py", "locked/b.py")
@@ -81,14 +81,14 @@ func TestWriteKeepsModesAndLinks(t *testing.T) {
 	tr.must(errors.Join(os.Chmod(tr.abs("run.py"), 0o751), os.Symlink("run.py", tr.abs("link.py"))))
 	w := tr.open(false)
 	s := tr.barrier(w)
-	tr.must(w.Write(t.Context(), s, rewrites("run.py")))
+	tr.must(w.Write(t.Context(), s, editOf("run.py")))
 	info, err := os.Stat(tr.abs("run.py"))
 	tr.must(err)
 	if target, _ := os.Readlink(tr.abs("link.py")); info.Mode() != 0o751 || target != "run.py" || tr.read("link.py") != "new" {
 		t.Errorf("mode %v, link to %q", info.Mode(), target)
 	}
 	tr.must(errors.Join(os.Rename(tr.abs("dir"), tr.abs("../outside")), os.Symlink("../outside", tr.abs("dir"))))
-	if err := w.Write(t.Context(), s, rewrites("dir/a.py")); !errors.Is(err, ErrChanged) || tr.read("../outside/a.py") != "hit" {
+	if err := w.Write(t.Context(), s, editOf("dir/a.py")); !errors.Is(err, ErrChanged) || tr.read("../outside/a.py") != "hit" {
 		t.Errorf("a write through a link: %v", err)
 	}
 }

@@ -26,11 +26,32 @@ type Rewrite struct {
 	Old, New []byte
 }
 
-// journal is what it takes to undo an edit. It exists from before the first
+// Edit is rewrites that belong together, and what the history says about them.
+type Edit struct {
+	// Summary and Request are as in [Label].
+	Summary, Request string
+	Rewrites         []Rewrite
+}
+
+// TooLargeToUndo reports whether the history will keep only the edit's label.
+func (e Edit) TooLargeToUndo() bool {
+	size := 0
+	for _, r := range e.Rewrites {
+		size += len(r.Old)
+	}
+	return size > MaxUndoBytes
+}
+
+const journalVersion = 1
+
+// journal is what it takes to roll back an edit. It exists from before the first
 // write until after the last.
 type journal struct {
 	Version  int
 	Rewrites []Rewrite
+	// Adds or Undoes is the number of the record that enters or leaves the history.
+	// Both are 0 in the journal of a release that kept no history.
+	Adds, Undoes int
 }
 
 // beforeWrite lets tests fail or die between two writes.
@@ -57,18 +78,52 @@ func lock(ctx context.Context, name string) (release func(), err error) {
 	return func() { _ = file.Close() }, nil
 }
 
-// Write makes all the rewrites or none. It returns ErrChanged if a file no
-// longer holds its old content.
-func (w *Workspace) Write(ctx context.Context, s *Snapshot, rewrites []Rewrite) error {
-	release, err := lock(ctx, w.journal+".lock")
+// lockJournal waits for an edit that is being written, or rolls back one whose
+// process died. No other is written until release is called.
+func (w *Workspace) lockJournal(ctx context.Context) (release func(), err error) {
+	release, err = lock(ctx, w.journal+".lock")
+	if err != nil {
+		return nil, err
+	}
+	if err := w.rollBack(); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+// Write makes all the rewrites of an edit and adds it to the history, or does
+// nothing. It returns ErrChanged if a file no longer holds its old content.
+func (w *Workspace) Write(ctx context.Context, s *Snapshot, e Edit) error {
+	release, err := w.lockJournal(ctx)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if err := w.undo(); err != nil {
+	newest, err := w.history().newest()
+	if err != nil {
 		return err
 	}
-	for _, r := range rewrites {
+	j := journal{Version: journalVersion, Rewrites: e.Rewrites, Adds: newest + 1}
+	return w.transact(s, j, func() error { return w.history().add(j.Adds, e) })
+}
+
+// Undo is like Write, for the rewrites that reverse [Workspace.LastEdit]. It takes
+// that edit out of the history.
+func (w *Workspace) Undo(ctx context.Context, s *Snapshot, last *Record, rewrites []Rewrite) error {
+	release, err := w.lockJournal(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	j := journal{Version: journalVersion, Rewrites: rewrites, Undoes: last.number}
+	return w.transact(s, j, func() error { return w.history().retire(j.Undoes) })
+}
+
+// transact changes the history and the files together. Removing the journal is
+// what makes both final.
+func (w *Workspace) transact(s *Snapshot, j journal, changeHistory func() error) error {
+	for _, r := range j.Rewrites {
 		if f := s.File(r.Path); f == nil || f.Ignored {
 			return fmt.Errorf("%s is ignored or outside the workspace", r.Path)
 		}
@@ -76,23 +131,30 @@ func (w *Workspace) Write(ctx context.Context, s *Snapshot, rewrites []Rewrite) 
 			return err
 		}
 	}
-	var record bytes.Buffer
-	if err := gob.NewEncoder(&record).Encode(journal{Version: 1, Rewrites: rewrites}); err != nil {
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(j); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(w.journal, &record); err != nil {
+	if err := atomic.WriteFile(w.journal, &encoded); err != nil {
 		return err
 	}
-	for _, r := range rewrites {
+	if err := changeHistory(); err != nil {
+		return errors.Join(fmt.Errorf("writing the history of edits: %w", err), w.rollBack())
+	}
+	for _, r := range j.Rewrites {
 		err := beforeWrite(r.Path)
 		if err == nil {
 			err = w.replace(r.Path, r.Old, r.New)
 		}
 		if err != nil {
-			return errors.Join(fmt.Errorf("writing %s: %w", r.Path, err), w.undo())
+			return errors.Join(fmt.Errorf("writing %s: %w", r.Path, err), w.rollBack())
 		}
 	}
-	return os.Remove(w.journal)
+	if err := os.Remove(w.journal); err != nil {
+		return err
+	}
+	w.history().prune()
+	return nil
 }
 
 // verify also refuses a path that has come to lead through a symbolic link.
@@ -112,7 +174,7 @@ func (w *Workspace) staging(rel string) string {
 	return filepath.Join(filepath.Dir(w.abs(rel)), fmt.Sprintf(".%.6x%s", sha256.Sum256([]byte(rel)), stagingSuffix))
 }
 
-// replace stages under a name that undo can work out, so a kill leaves no litter.
+// replace stages under a name that rollBack can work out, so a kill leaves no litter.
 func (w *Workspace) replace(rel string, before, after []byte) error {
 	info, err := os.Lstat(w.abs(rel))
 	if err != nil {
@@ -133,23 +195,22 @@ func (w *Workspace) replace(rel string, before, after []byte) error {
 	return atomic.ReplaceFile(file.Name(), w.abs(rel))
 }
 
-// recoverEdit waits for an edit that is being written, or undoes one whose
-// process died.
+// recoverEdit returns when no edit is half written.
 func (w *Workspace) recoverEdit(ctx context.Context) error {
 	if !exists(w.journal) {
 		return nil
 	}
-	release, err := lock(ctx, w.journal+".lock")
+	release, err := w.lockJournal(ctx)
 	if err != nil {
 		return err
 	}
-	defer release()
-	return w.undo()
+	release()
+	return nil
 }
 
-// undo restores each file that holds what the journal's edit wrote. One that
+// rollBack restores each file that holds what the journal's edit wrote. One that
 // has been changed since is someone's newer work, and stays.
-func (w *Workspace) undo() error {
+func (w *Workspace) rollBack() error {
 	data, err := os.ReadFile(w.journal)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -164,6 +225,7 @@ func (w *Workspace) undo() error {
 			err = errors.Join(err, w.replace(r.Path, r.New, r.Old))
 		}
 	}
+	err = errors.Join(err, w.history().rollBack(record))
 	if err != nil {
 		return fmt.Errorf("undoing an unfinished edit failed, and the next command will try again from %s: %w", w.journal, err)
 	}

@@ -19,11 +19,11 @@ const dieInMidWrite = "-die-in-mid-write"
 
 var three = []string{"a.py", "b.py", "c.py"}
 
-func rewrites(names ...string) (all []Rewrite) {
+func editOf(names ...string) (e Edit) {
 	for _, name := range names {
-		all = append(all, Rewrite{name, []byte("hit"), []byte("new")})
+		e.Rewrites = append(e.Rewrites, Rewrite{name, []byte("hit"), []byte("new")})
 	}
-	return all
+	return e
 }
 
 func beforeWriting(t *testing.T, name string, do func() error) {
@@ -50,7 +50,7 @@ func (tr *tree) wantThree(w *Workspace, want string) {
 func TestWrite(t *testing.T) {
 	tr := newTree(t, false, hits(three...)...)
 	w := tr.open(true)
-	tr.must(w.Write(t.Context(), tr.barrier(w), rewrites("a.py", "c.py")))
+	tr.must(w.Write(t.Context(), tr.barrier(w), editOf("a.py", "c.py")))
 	tr.wantThree(w, "new hit new")
 	tr.wantHits(w, "b.py")
 }
@@ -59,10 +59,11 @@ func TestWriteThatFailsHalfway(t *testing.T) {
 	tr, full := newTree(t, false, hits(three...)...), errors.New("disk full")
 	w := tr.open(false)
 	beforeWriting(t, "c.py", func() error { return full })
-	if err := w.Write(t.Context(), tr.barrier(w), rewrites(three...)); !errors.Is(err, full) {
+	if err := w.Write(t.Context(), tr.barrier(w), editOf(three...)); !errors.Is(err, full) {
 		t.Errorf("got %v", err)
 	}
 	tr.wantThree(w, "hit hit hit")
+	tr.wantRequests(w)
 }
 
 func TestWriteRefusesAChangedFile(t *testing.T) {
@@ -75,7 +76,7 @@ func TestWriteRefusesAChangedFile(t *testing.T) {
 		} else {
 			tr.write("c.py", "own")
 		}
-		if err := w.Write(t.Context(), s, rewrites(three...)); !errors.Is(err, ErrChanged) {
+		if err := w.Write(t.Context(), s, editOf(three...)); !errors.Is(err, ErrChanged) {
 			t.Errorf("got %v", err)
 		}
 		tr.wantThree(w, "hit hit own")
@@ -86,7 +87,7 @@ func TestWriteRefusesIgnoredAndOutsideFiles(t *testing.T) {
 	tr := newTree(t, false, append(hits("a.py", "gen.py", "../out.py"), ".gitignore", "gen.py")...)
 	w := tr.open(false)
 	for _, name := range []string{"gen.py", "../out.py"} {
-		if err := w.Write(t.Context(), tr.barrier(w), rewrites("a.py", name)); err == nil || tr.read("a.py")+tr.read(name) != "hithit" {
+		if err := w.Write(t.Context(), tr.barrier(w), editOf("a.py", name)); err == nil || tr.read("a.py")+tr.read(name) != "hithit" {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -105,7 +106,7 @@ func writeAndStall(root, state string) {
 	}
 	s, err := w.Barrier(context.Background())
 	if err == nil {
-		err = w.Write(context.Background(), s, rewrites(three...))
+		err = w.Write(context.Background(), s, editOf(three...))
 	}
 	log.Fatal("did not stall: ", err)
 }
@@ -131,6 +132,7 @@ func TestKillInMidWrite(t *testing.T) {
 	tr.write("b.py", "own")
 	tr.wantHits(w, "a.py", "c.py")
 	tr.wantThree(w, "hit own hit")
+	tr.wantRequests(w)
 }
 
 func TestConcurrentEditsAreSerialised(t *testing.T) {
@@ -150,7 +152,7 @@ func TestConcurrentEditsAreSerialised(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		return w.Write(t.Context(), s, []Rewrite{{"a.py", old.Bytes(), []byte(string(old.Bytes()) + "x")}})
+		return w.Write(t.Context(), s, Edit{Rewrites: []Rewrite{{"a.py", old.Bytes(), []byte(string(old.Bytes()) + "x")}}})
 	}
 	workspaces := []*Workspace{tr.open(true), tr.open(false)}
 	errs := make([]error, editors)
