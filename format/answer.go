@@ -20,6 +20,7 @@ const (
 	Diagnostics     Op = "diagnostics"
 	Rename          Op = "rename"
 	EditSymbol      Op = "edit"
+	Undo            Op = "undo"
 	RawRequest      Op = "lsp"
 )
 
@@ -127,8 +128,8 @@ type Hit struct {
 	Test     bool `json:"test,omitempty"`
 }
 
-// Edit is the outcome of a rename or a symbol edit. The answer's hits are what
-// was left unchanged, or what stood in the way.
+// Edit is the outcome of a rename, a symbol edit or an undo. The answer's hits are
+// what was left unchanged, or what stood in the way.
 type Edit struct {
 	Applied bool `json:"applied"`
 	// Declined is the reason why nothing was changed.

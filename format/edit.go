@@ -9,49 +9,94 @@ import (
 // points to a search instead.
 func layoutEdit(a *Answer, o Options) *document {
 	e := a.Edit
-	d := &document{}
 	var hits []*Hit
 	for _, r := range a.Results {
 		hits = append(hits, all(r.Hits)...)
 	}
-	heading := fmt.Sprintf("left unchanged (%d):", len(hits))
-	switch {
-	case e.Declined != "":
-		d.head, heading = []string{"declined, nothing changed: " + clip(Escape(e.Declined), o.MaxBytes/3)}, ""
-	case e.Applied:
-		check := plural(len(e.NewErrors), "new error")
-		if !e.Verified {
-			check = tags(when(len(e.NewErrors) > 0, check), "NOT fully checked for errors")
-		} else if len(e.NewErrors) == 0 {
-			check = "no new errors"
-		}
-		d.head = []string{Escape(e.Summary) + "; " + check}
-	default:
-		d.head = []string{"dry run, nothing written: " + Escape(e.Summary)}
-	}
-	if a.Op == Rename && e.Declined == "" {
-		d.head[0] += "; " + plural(len(hits), "occurrence") + " of the old name left"
-	}
-	if e.Applied {
-		var changed []string
-		for _, f := range e.Files {
-			changed = append(changed, Escape(f.Path)+":"+clip(strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ","), 60))
-		}
-		d.head = append(d.head, list(plural(len(e.Files), "file")+" changed: ", changed, o.MaxBytes/3)+" ("+e.lineCounts()+")")
-	}
+	others := e.withoutReview(hits)
+
+	// Rows are cut from the end, so the review list goes first.
+	d := &document{}
+	d.addReview(e)
+	reviewRows := len(d.rows)
 	d.addProblems(all(e.NewErrors), "new errors:")
-	d.add(hits, [2]string{heading}, func(h *Hit) string { return tags(string(h.Verdict), h.Target, h.Note) })
+	d.add(others, [2]string{e.othersHeading(len(others))}, func(h *Hit) string { return tags(string(h.Verdict), h.Target, h.Note) })
 	for i := range d.rows {
 		d.rows[i].mention = false
 	}
-	if fit := fitting(d.rows, o.MaxBytes*3/4-len(lines(d.head...))-min(len(lines(a.Notes...)), o.MaxBytes/2)); fit < len(d.rows) {
+
+	first := e.reviewCount() + outcome(a, o)
+	if a.Op == Rename && e.Declined == "" {
+		first += "; " + plural(len(hits), "occurrence") + " of the old name left"
+	}
+	hint := reviewHint(a, others)
+	room := o.MaxBytes*3/4 - len(lines(first, hint)) - min(len(lines(a.Notes...)), o.MaxBytes/2)
+	if reviewRows > 0 {
+		// The last quarter of a small budget is too little for the lines on what was cut.
+		const moreRoom = 90
+		room -= max(moreRoom+o.MaxBytes/6-o.MaxBytes/4, 0)
+	}
+	changed := e.changedFiles(o.MaxBytes / 3)
+	if fitting(d.rows, room-len(lines(changed))) < reviewRows {
+		changed = e.changedFiles(0) // The names give way to the review list.
+	}
+	d.head = []string{first, changed}
+
+	if fit := fitting(d.rows, room-len(lines(changed))); fit < len(d.rows) {
+		more := plural(len(d.rows)-fit, "more line") + when(fit < reviewRows, fmt.Sprintf(" (%d to review)", reviewRows-fit))
 		d.foot = []string{
-			plural(len(d.rows)-fit, "more line") + ": to see them, search for the name" + when(len(e.NewErrors) > 0, " and get diagnostics"),
+			more + ": to see them, search for the name" + when(len(e.NewErrors) > 0, " and get diagnostics"),
 			countsPerFile(d.rows[fit:], o.MaxBytes/6),
 		}
 		d.rows = d.rows[:fit]
 	}
+	d.foot = append(d.foot, hint)
 	return d.sameInBothArms()
+}
+
+// outcome says what was done, and what is known of new errors.
+func outcome(a *Answer, o Options) string {
+	e := a.Edit
+	summary := Escape(e.Summary)
+	newErrors := plural(len(e.NewErrors), "new error")
+	switch {
+	case e.Declined != "":
+		return "declined, nothing changed: " + clip(Escape(e.Declined), o.MaxBytes/3)
+	case !e.Applied:
+		return "dry run, nothing written: " + summary
+	case a.Op == Undo:
+		return summary + "; not checked for errors"
+	case !e.Verified:
+		return summary + "; " + tags(when(len(e.NewErrors) > 0, newErrors), "NOT fully checked for errors")
+	case len(e.NewErrors) == 0:
+		return summary + "; no new errors"
+	}
+	return summary + "; " + newErrors
+}
+
+// othersHeading stands above the hits that are not in the review list.
+func (e *Edit) othersHeading(count int) string {
+	if e.Declined == "" {
+		return fmt.Sprintf("left unchanged (%d):", count)
+	}
+	return when(len(e.Review) > 0, fmt.Sprintf("in the way (%d):", count))
+}
+
+// changedFiles names as many files as fit in room. It is "" if nothing was written.
+func (e *Edit) changedFiles(room int) string {
+	if !e.Applied {
+		return ""
+	}
+	label := plural(len(e.Files), "file") + " changed"
+	if room == 0 {
+		return label + " (" + e.lineCounts() + ")"
+	}
+	var changed []string
+	for _, f := range e.Files {
+		numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ",")
+		changed = append(changed, Escape(f.Path)+":"+clip(numbers, 60))
+	}
+	return list(label+": ", changed, room) + " (" + e.lineCounts() + ")"
 }
 
 // lineCounts lets a reader see at once that an edit took more than it should.
