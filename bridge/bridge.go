@@ -71,6 +71,7 @@ type Request struct {
 	DryRun bool   `json:"dry_run,omitempty"`
 	// Also names places of a rename's review list to change too, as "path:line" or
 	// "path:line:column". The word "review" stands for all that spell the name.
+	// An item may be a list with commas. There may be [MaxAlso] places in all.
 	Also []string `json:"also,omitempty"`
 	// Force makes an edit despite its review list or an incomplete search.
 	Force bool `json:"force,omitempty"`
@@ -91,7 +92,7 @@ type Request struct {
 
 // Writes reports whether the request may change files.
 func (r Request) Writes() bool {
-	return (r.Op == format.Rename || r.Op == format.EditSymbol) && !r.DryRun
+	return (r.Op == format.Rename || r.Op == format.EditSymbol || r.Op == format.Undo) && !r.DryRun
 }
 
 // Options say where and how a bridge works. The zero value serves the
@@ -104,7 +105,7 @@ type Options struct {
 	Roots []string `json:"roots"`
 	// Env is the environment of the servers; nil means this process's.
 	Env []string `json:"env"`
-	// CacheDir holds installed servers and the journals of edits.
+	// CacheDir holds installed servers, and the journals and history of edits.
 	CacheDir string `json:"cache_dir"`
 	// NoInstall reports a missing server in place of installing it.
 	NoInstall bool `json:"no_install"`
@@ -150,6 +151,10 @@ func (b *Bridge) Ask(ctx context.Context, r Request) (*format.Answer, error) {
 		return nil, err
 	}
 	routed, err := b.route(r)
+	if err != nil {
+		return nil, err
+	}
+	r.Also, err = b.relativePlaces(routed.root, r.Also)
 	if err != nil {
 		return nil, err
 	}

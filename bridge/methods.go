@@ -264,6 +264,11 @@ type RenameParams struct {
 	Path     string
 	NewName  string
 	Mentions MentionPolicy
+	// Also names places of the review list to change too, as "path:line" or
+	// "path:line:column", or holds [AlsoReview]. There may be [MaxAlso] of them.
+	Also []string
+	// Force renames despite an incomplete search.
+	Force bool
 	// DryRun returns a diff, and writes nothing.
 	DryRun bool
 	CommonParams
@@ -277,6 +282,8 @@ func (p RenameParams) Request() Request {
 		Path:     p.Path,
 		NewName:  p.NewName,
 		Mentions: string(p.Mentions),
+		Also:     p.Also,
+		Force:    p.Force,
 		DryRun:   p.DryRun,
 	})
 }
@@ -309,6 +316,8 @@ type EditSymbolParams struct {
 	Action EditAction
 	// Text is the new source, at most [MaxEditText] bytes. Deleting takes none.
 	Text string
+	// Force deletes despite a review list or an incomplete search.
+	Force bool
 	// DryRun returns a diff, and writes nothing.
 	DryRun bool
 	CommonParams
@@ -322,6 +331,7 @@ func (p EditSymbolParams) Request() Request {
 		Path:   p.Path,
 		Action: string(p.Action),
 		Text:   p.Text,
+		Force:  p.Force,
 		DryRun: p.DryRun,
 	})
 }
@@ -329,5 +339,26 @@ func (p EditSymbolParams) Request() Request {
 // EditSymbol replaces or deletes a declaration, or inserts text beside it.
 // Declining is no error: the reason is then in the answer's Edit.Declined.
 func (b *Bridge) EditSymbol(ctx context.Context, p EditSymbolParams) (*format.Answer, error) {
+	return b.Ask(ctx, p.Request())
+}
+
+// UndoParams are the parameters of [Bridge.Undo].
+type UndoParams struct {
+	// Path chooses another workspace than the default. It is that workspace's
+	// folder, or a file or folder in which its last edit changed something.
+	Path string
+	// DryRun returns a diff, and writes nothing.
+	DryRun bool
+	CommonParams
+}
+
+// Request returns the same question for [Service.Ask].
+func (p UndoParams) Request() Request {
+	return p.addTo(Request{Op: format.Undo, Path: p.Path, DryRun: p.DryRun})
+}
+
+// Undo restores the files of the workspace's last edit, all or nothing. Repeated,
+// it goes further back. It declines if one of the files has changed since.
+func (b *Bridge) Undo(ctx context.Context, p UndoParams) (*format.Answer, error) {
 	return b.Ask(ctx, p.Request())
 }

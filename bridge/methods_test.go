@@ -61,12 +61,16 @@ func TestParamsBecomeRequests(t *testing.T) {
 			bridge.Request{Op: format.Diagnostics, Path: "p", Context: 2},
 		},
 		{
-			bridge.RenameParams{Symbol: "s", Path: "p", NewName: "n", Mentions: bridge.MentionsAll, DryRun: true, CommonParams: common},
-			bridge.Request{Op: format.Rename, Symbol: "s", Path: "p", NewName: "n", Mentions: "all", DryRun: true},
+			bridge.RenameParams{Symbol: "s", Path: "p", NewName: "n", Mentions: bridge.MentionsAll, Also: []string{"a:1"}, Force: true, DryRun: true, CommonParams: common},
+			bridge.Request{Op: format.Rename, Symbol: "s", Path: "p", NewName: "n", Mentions: "all", Also: []string{"a:1"}, Force: true, DryRun: true},
 		},
 		{
-			bridge.EditSymbolParams{Symbol: "s", Path: "p", Action: bridge.ActionInsertAfter, Text: "t", DryRun: true, CommonParams: common},
-			bridge.Request{Op: format.EditSymbol, Symbol: "s", Path: "p", Action: "insert_after", Text: "t", DryRun: true},
+			bridge.EditSymbolParams{Symbol: "s", Path: "p", Action: bridge.ActionInsertAfter, Text: "t", Force: true, DryRun: true, CommonParams: common},
+			bridge.Request{Op: format.EditSymbol, Symbol: "s", Path: "p", Action: "insert_after", Text: "t", Force: true, DryRun: true},
+		},
+		{
+			bridge.UndoParams{Path: "p", DryRun: true, CommonParams: common},
+			bridge.Request{Op: format.Undo, Path: "p", DryRun: true},
 		},
 	} {
 		t.Run(string(c.want.Op), func(t *testing.T) {
@@ -193,5 +197,11 @@ func TestMethodsWithARealServer(t *testing.T) {
 	got, err := os.ReadFile(file)
 	if want := strings.Replace(shapes, "export function unused() {}\n", "", 1); err != nil || string(got) != want {
 		t.Errorf("got %v and:\n%s", err, got)
+	}
+
+	wantText(t, "undid the last edit (deleted")(b.Undo(ctx, bridge.UndoParams{}))
+	got, err = os.ReadFile(file)
+	if err != nil || string(got) != shapes {
+		t.Errorf("after the undo, got %v and:\n%s", err, got)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/rename"
 	"github.com/lspbridge/lspbridge/bridge/internal/search"
+	"github.com/lspbridge/lspbridge/bridge/internal/undo"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -39,8 +40,11 @@ func (r *Request) normalize() error {
 	if r.takesSymbol() && strings.TrimSpace(r.Symbol) == "" {
 		return fmt.Errorf("symbol is required: a name (Close), a qualified name (Server.Close) or a place (src/a.py:42)")
 	}
+	if r.Op != format.Rename {
+		r.Also = nil
+	}
 	switch r.Op {
-	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics:
+	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics, format.Undo:
 	case format.Implementations:
 		return choose("direction", &r.Direction, "down", "up")
 	case format.Calls:
@@ -54,6 +58,11 @@ func (r *Request) normalize() error {
 		}
 	case format.Rename:
 		r.JudgeTime, r.Context = -1, 0
+		places, err := splitPlaces(r.Also)
+		if err != nil {
+			return err
+		}
+		r.Also = places
 		return choose("mentions", &r.Mentions, "auto", "all", "none")
 	case format.EditSymbol:
 		if r.JudgeTime, r.Context = -1, 0; len(r.Text) > MaxEditText {
@@ -94,6 +103,8 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 		return outline.Answer(a, cmp.Or(at.place.Path, "."))
 	case format.Read:
 		return outline.Read(a, at.place)
+	case format.Undo:
+		return undo.Answer(a, at.place.Path, r.DryRun)
 	case format.Diagnostics:
 		return diagnostics.Answer(a, at.place.Path)
 	case format.Rename:

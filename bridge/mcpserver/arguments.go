@@ -75,7 +75,10 @@ func (a arguments) request(t tool, opts Options) bridge.Request {
 		Direction: a["direction"], Depth: a.number("depth", 0),
 		Pattern: a["pattern"], Literal: a.flag("literal"), IgnoreCase: a.flag("ignore_case"),
 		NewName: a["new_name"], Mentions: a["mentions"], Action: a["action"], Text: a["text"], DryRun: a.flag("dry_run"),
-		JudgeTime: opts.JudgeTime, Timeout: opts.Timeout,
+		Force: a.flag("force"), JudgeTime: opts.JudgeTime, Timeout: opts.Timeout,
+	}
+	if a["also"] != "" {
+		r.Also = []string{a["also"]} // The bridge splits it at commas.
 	}
 	if a.flag("check_all") {
 		r.JudgeTime = -1

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/lspbridge/lspbridge/bridge"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -35,6 +36,7 @@ var (
 	offset   = parameter{name: "offset", kind: "integer"}
 	checkAll = parameter{name: "check_all", kind: "boolean"}
 	dryRun   = parameter{name: "dry_run", kind: "boolean"}
+	force    = parameter{name: "force", kind: "boolean"}
 )
 
 const preferDefinition = " For a whole symbol, find_definition is shorter."
@@ -103,26 +105,33 @@ var tools = []tool{
 	{
 		name: "rename_symbol", op: format.Rename,
 		actionable: "Use for any rename, instead of search and replace. One call changes all uses, overrides, and comments or strings that mean it, " +
-			"all or nothing, then lists leftovers and new errors.",
+			"all or nothing, then lists places to review and new errors.",
 		terse: "Rename a symbol.",
 		parameters: []parameter{
 			symbol, {name: "new_name", kind: "string", required: true}, narrow,
-			{name: "mentions", kind: "string", choices: []string{"auto", "all", "none"}}, dryRun,
+			{name: "mentions", kind: "string", choices: []string{"auto", "all", "none"}},
+			{name: "also", kind: "string", description: "Review places to change too: file:line, ... or review"}, force, dryRun,
 		},
 	},
 	{
 		name: "edit_symbol", op: format.EditSymbol,
 		actionable: "Use to replace or delete a whole declaration, or insert text beside it, without quoting the old code. " +
-			"Indents the text and reports new errors. delete refuses while uses remain.",
+			"Indents the text and reports new errors. delete refuses while uses or places to review remain; force overrides the review.",
 		terse: "Replace, delete or insert beside a symbol.",
 		parameters: []parameter{
 			symbol, {name: "action", kind: "string", choices: []string{"replace", "insert_before", "insert_after", "delete"}, required: true},
-			{name: "text", kind: "string"}, narrow, dryRun,
+			{name: "text", kind: "string"}, narrow, force, dryRun,
 		},
+	},
+	{
+		name: "undo_edit", op: format.Undo,
+		actionable: "Use when the last edit made with these tools was wrong: restores its files exactly, unless one has changed since. Repeat to go further back.",
+		terse:      "Undo the last edit.",
+		parameters: []parameter{{name: "path", kind: "string", description: "Only for another worktree: its folder"}, dryRun},
 	},
 }
 
-func (t tool) edits() bool { return t.op == format.Rename || t.op == format.EditSymbol }
+func (t tool) edits() bool { return bridge.Request{Op: t.op}.Writes() }
 
 func (t tool) in(preset string) bool {
 	return preset == "all" || preset == t.name || slices.Contains(strings.Fields(t.presets), preset)

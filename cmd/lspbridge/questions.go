@@ -22,6 +22,7 @@ type question struct {
 
 func symbolArgument(r *bridge.Request) []*string { return []*string{&r.Symbol} }
 func pathArgument(r *bridge.Request) []*string   { return []*string{&r.Path} }
+func noArguments(*bridge.Request) []*string      { return nil }
 
 func dryRunFlag(cmd *cobra.Command, r *bridge.Request) {
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "print a diff for git apply, and write nothing")
@@ -87,6 +88,9 @@ var questions = []question{
 		sample:     "  lspbridge rename Store.flush sync\n  lspbridge rename old_name new_name --dry-run > rename.diff",
 		flags: func(cmd *cobra.Command, r *bridge.Request) {
 			choiceFlag(cmd, &r.Mentions, "mentions", "which comments and strings to rewrite", "auto", "all", "none")
+			cmd.Flags().StringArrayVar(&r.Also, "also", nil,
+				"change this `PLACE` of the review list too: PATH:LINE, or review for all that spell the name; repeat it, or use commas")
+			cmd.Flags().BoolVar(&r.Force, "force", false, "rename despite an incomplete search")
 			dryRunFlag(cmd, r)
 		},
 	},
@@ -97,6 +101,16 @@ var questions = []question{
 		flags: func(cmd *cobra.Command, r *bridge.Request) {
 			choiceFlag(cmd, &r.Action, "action", "what to do", "replace", "insert_before", "insert_after", "delete")
 			cmd.Flags().StringVar(&r.Text, "text", "", "the new `TEXT`, in place of stdin")
+			cmd.Flags().BoolVar(&r.Force, "force", false, "delete despite a review list or an incomplete search")
+			dryRunFlag(cmd, r)
+		},
+	},
+	{
+		op: format.Undo, positional: noArguments,
+		short:  "Restore the files of the last edit; repeat to go further back",
+		sample: "  lspbridge undo\n  lspbridge undo --dry-run",
+		flags: func(cmd *cobra.Command, r *bridge.Request) {
+			cmd.Flags().Lookup("path").Usage = "the folder `PATH` of another worktree, to undo its last edit"
 			dryRunFlag(cmd, r)
 		},
 	},
@@ -119,7 +133,7 @@ func questionCommands() []*cobra.Command {
 func (q question) command() *cobra.Command {
 	a := &asker{request: bridge.Request{Op: q.op}}
 	r := &a.request
-	cmd := &cobra.Command{Use: string(q.op) + " " + q.usage, Short: q.short, Example: q.sample}
+	cmd := &cobra.Command{Use: strings.TrimSpace(string(q.op) + " " + q.usage), Short: q.short, Example: q.sample}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		slots := q.positional(r)
 		if q.op == format.Definition && len(args) > 1 {

@@ -19,7 +19,7 @@ var (
 		"find_references", "find_definition", "find_implementations", "trace_calls",
 		"search_code", "outline", "read_source", "get_diagnostics",
 	}
-	allTools = append([]string{"rename_symbol", "edit_symbol"}, readingTools...)
+	allTools = append([]string{"rename_symbol", "edit_symbol", "undo_edit"}, readingTools...)
 )
 
 type object = map[string]any

@@ -31,6 +31,7 @@ var tour = []plannedCall{
 	{"get_diagnostics", object{"path": "broken.py"}, []string{"broken.py:1:14: error"}},
 	{"rename_symbol", object{"symbol": "save", "new_name": "persist"}, []string{"renamed save to persist"}},
 	{"edit_symbol", object{"symbol": "finish", "action": "insert_after", "text": "def again() -> int:\n    return persist(Store())\n"}, []string{"jobs.py"}},
+	{"undo_edit", object{"dry_run": true}, []string{"undid the last edit (inserted after", "\n-def again()"}},
 	{"find_references", object{"symbol": "persist"}, []string{"3 references", "in again"}},
 }
 

@@ -138,6 +138,23 @@ func TestCalls(t *testing.T) {
 		}
 		lacks(t, p.read(t, "store.py"), "keep")
 	})
+	t.Run("also is a string or a list", func(t *testing.T) {
+		for _, also := range []any{"review, ../outside.py:3", []string{"review", "../outside.py:3"}} {
+			arguments := object{"symbol": "save", "new_name": "keep", "also": also, "force": true}
+			text := h.call(t, "rename_symbol", arguments).text(t, true)
+			contains(t, text, "../outside.py:3 is not in the workspace")
+			lacks(t, text, "review")
+		}
+	})
+	t.Run("undo", func(t *testing.T) {
+		before := p.read(t, "jobs.py")
+		contains(t, h.ask(t, "edit_symbol", object{"symbol": "finish", "action": "delete", "force": true}), "deleted")
+		contains(t, h.ask(t, "undo_edit", object{}), "undid the last edit (deleted function finish)")
+		if got := p.read(t, "jobs.py"); got != before {
+			t.Errorf("got:\n%s", got)
+		}
+		contains(t, h.ask(t, "undo_edit", object{}), "no edit to undo")
+	})
 	t.Run("locations arm", func(t *testing.T) {
 		arm := p.connect(t, "--output", "locations")
 		for name, tool := range arm.tools(t) {
