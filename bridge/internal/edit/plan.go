@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -111,9 +110,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	}
 	answer.Edit.Files = append(answer.Edit.Files, files...)
 	if dryRun {
-		for _, r := range rewrites {
-			answer.Edit.Diff += udiff.Unified(diffName("a/"+r.Path), diffName("b/"+r.Path), string(r.Old), string(r.New))
-		}
+		answer.Edit.Diff = workspace.Patch(rewrites)
 		if !utf8.ValidString(answer.Edit.Diff) {
 			answer.Edit.DiffBytes = []byte(answer.Edit.Diff)
 		}
@@ -123,7 +120,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	paths := checkedPaths(append(changed, plan.Affected...))
 	// Half of the time that is left goes to each check, before and after.
 	before := diagnostics.Inspect(a, paths, time.Now().Add(time.Until(a.Deadline())/2))
-	request := string(answer.Op) + " " + answer.Subject + " " + plan.Detail
+	request := Request(answer.Op, answer.Subject, plan.Detail)
 	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: request, Rewrites: rewrites}); err != nil {
 		return nil, err
 	}
@@ -139,6 +136,11 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	answer.Edit.Verified = before.Complete && after.Complete
 	answer.Edit.NewErrors = diagnostics.NewErrors(before, after, reword)
 	return answer, nil
+}
+
+// Request is how the history names what an edit was asked.
+func Request(op format.Op, subject, detail string) string {
+	return string(op) + " " + subject + " " + detail
 }
 
 // keepFormat formats new content if the file was in its language's standard format.
@@ -205,15 +207,4 @@ func countLines(src []byte, edits []text.Edit) (removed, added int) {
 	// The lines before the first hunk name the file.
 	_, hunks, _ := strings.Cut(udiff.Unified("", "", lines(string(src[start:end])), lines(after.String())), "\n@@")
 	return strings.Count(hunks, "\n-"), strings.Count(hunks, "\n+")
-}
-
-// diffName quotes a path as git does when it must.
-func diffName(path string) string {
-	if strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
-		return strconv.Quote(path)
-	}
-	if strings.Contains(path, " ") {
-		return path + "\t"
-	}
-	return path
 }

@@ -203,7 +203,8 @@ const maxOtherFiles = 50
 
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
-	plan := &edit.Plan{Reword: func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }}
+	plan := &edit.Plan{Detail: r.old + " " + r.new}
+	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}
 		if pair, ok := r.becomesShorthand(at); ok {

@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,6 +94,9 @@ func (r *renaming) chooseAlso(items []review.Item) error {
 	for _, wanted := range r.options.Also {
 		place := resolve.ParsePlace(strings.TrimSpace(wanted))
 		picked := attempt.Keep(leftovers, func(item review.Item) bool { return wanted == "review" || isAt(item.Site, place) })
+		if place.Line == 0 && wanted != "review" {
+			return fmt.Errorf("also: %s is not PATH:LINE, or the word review", wanted)
+		}
 		if len(picked) == 0 && wanted != "review" {
 			return fmt.Errorf("also: the review list has no %s at %s", r.old, wanted)
 		}
@@ -107,7 +111,7 @@ func (r *renaming) chooseAlso(items []review.Item) error {
 }
 
 func isAt(at site, place resolve.Place) bool {
-	return place.Holds(at.Path) && (place.Line == 0 || at.LineNumber() == place.Line) && (place.Column == 0 || at.OffsetColumn(at.Offset) == place.Column)
+	return place.Holds(at.Path) && at.LineNumber() == place.Line && (place.Column == 0 || at.OffsetColumn(at.Offset) == place.Column)
 }
 
 // alreadyRenamed returns the symbol of an earlier rename, if this is a second call
@@ -120,7 +124,7 @@ func (r *renaming) alreadyRenamed(spec resolve.Spec, symbols []*symbol.Symbol) *
 		return symbols[0]
 	}
 	// The old name may have other meanings, which must not be renamed in its stead.
-	if len(symbols) > 0 || spec.Name == "" {
+	if len(symbols) > 0 && r.earlierName(spec) == "" || spec.Name == "" {
 		return nil
 	}
 	spec.Name = r.new
@@ -131,10 +135,22 @@ func (r *renaming) alreadyRenamed(spec resolve.Spec, symbols []*symbol.Symbol) *
 	return renamed[0]
 }
 
+// earlierName returns the name that a recent rename of the same spec to the same new
+// name replaced, or "".
+func (r *renaming) earlierName(spec resolve.Spec) string {
+	for _, request := range r.a.RecentRequests() {
+		names, isSame := strings.CutPrefix(request, edit.Request(format.Rename, spec.Text, ""))
+		if old, ok := strings.CutSuffix(names, " "+r.new); isSame && ok {
+			return old
+		}
+	}
+	return ""
+}
+
 // finishLeftovers changes the picked occurrences of the name that a symbol had before.
 func (r *renaming) finishLeftovers(answer *format.Answer, spec resolve.Spec, renamed *symbol.Symbol) (*format.Answer, error) {
 	answer.Results = []format.Result{{Symbol: renamed.Describe()}}
-	r.old = spec.Name
+	r.old = cmp.Or(spec.Name, r.earlierName(spec))
 	if r.old == "" || r.old == r.new {
 		return edit.Decline(answer, nil, "%s is renamed already; to change more places, give its old name as the symbol", renamed.Qualified()), nil
 	}
