@@ -51,6 +51,17 @@ const (
 	Warning Verdict = "warning"
 )
 
+// Age says whether git's HEAD had an error too.
+type Age string
+
+// The ages of an error.
+const (
+	AgeNew Age = "new"
+	AgeOld Age = "old"
+	// AgeUnknown means that HEAD's version could not be checked. A note says why.
+	AgeUnknown Age = "unknown"
+)
+
 // Answer is the whole reply to one question.
 type Answer struct {
 	Root string `json:"root"`
@@ -71,9 +82,13 @@ type Answer struct {
 	// Suggestions are near matches for a name that was not found.
 	Suggestions []string `json:"suggestions,omitempty"`
 	// Checked counts the files that a server checked for diagnostics.
-	Checked int             `json:"checked,omitempty"`
-	Edit    *Edit           `json:"edit,omitempty"`
-	Raw     json.RawMessage `json:"raw,omitempty"`
+	Checked int `json:"checked,omitempty"`
+	// OldErrors counts the errors that git's HEAD had too, for diagnostics with no
+	// path. Only those in changed files are among the hits.
+	OldErrors int `json:"old_errors,omitempty"`
+
+	Edit *Edit           `json:"edit,omitempty"`
+	Raw  json.RawMessage `json:"raw,omitempty"`
 }
 
 // Result is the hits for one symbol.
@@ -108,6 +123,8 @@ type Hit struct {
 	After  []string `json:"after,omitempty"`
 	// Note is why a hit is only possible, or a diagnostic's message.
 	Note string `json:"note,omitempty"`
+	// Age is set on the errors of diagnostics with no path.
+	Age Age `json:"age,omitempty"`
 	// Reason says why a hit is in an edit's review list.
 	Reason string `json:"reason,omitempty"`
 	// Target names the symbol that the hit declares or calls.

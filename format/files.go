@@ -70,17 +70,38 @@ func layoutDiagnostics(a *Answer) *document {
 	for _, r := range a.Results {
 		errors, warnings = append(errors, pick(r.Hits, Error)...), append(warnings, pick(r.Hits, Warning)...)
 	}
-	summary := plural(len(errors), "error")
-	if len(errors) == 0 && a.Complete {
-		summary = "no errors"
+	byAge := map[Age][]*Hit{}
+	for _, h := range errors {
+		byAge[h.Age] = append(byAge[h.Age], h)
 	}
+	summary := a.countErrors(byAge)
 	summary = tags(summary, when(len(warnings) > 0, plural(len(warnings), "warning"))) + " in " + plural(a.Checked, "checked file")
 	if a.Checked == 0 {
 		summary = "no file was checked"
 	}
 	d.head = a.headline(summary)
-	d.addProblems(append(errors, warnings...), "")
+	d.addProblems(append(byAge[""], byAge[AgeNew]...), "")
+	d.addProblems(byAge[AgeUnknown], "new or old:")
+	d.addProblems(byAge[AgeOld], "already at HEAD:")
+	d.addProblems(warnings, when(len(byAge[AgeUnknown])+len(byAge[AgeOld]) > 0, "warnings:"))
 	return d
+}
+
+// countErrors says "no" only of what is known: "2 new errors, 5 old", "no errors".
+func (a *Answer) countErrors(byAge map[Age][]*Hit) string {
+	fresh, unknown := len(byAge[AgeNew]), len(byAge[AgeUnknown])
+	old := when(a.OldErrors > 0, fmt.Sprintf("%d old", a.OldErrors))
+	switch {
+	case unknown > 0:
+		return tags(when(fresh > 0, plural(fresh, "new error")), plural(unknown, "error")+" of unknown age", old)
+	case fresh == 0 && old != "" && a.Complete:
+		return tags("no new errors", old)
+	case fresh > 0 || old != "":
+		return tags(plural(fresh, "new error"), old)
+	case len(byAge[""]) == 0 && a.Complete:
+		return "no errors"
+	}
+	return plural(len(byAge[""]), "error")
 }
 
 func (d *document) addProblems(hits []*Hit, heading string) {

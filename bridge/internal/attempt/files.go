@@ -108,9 +108,9 @@ func (a *Attempt) Under(name string) ([]*workspace.File, error) {
 	return nil, a.noSuchPath(name)
 }
 
-// Changed returns the source files that differ from git's HEAD.
-func (a *Attempt) Changed() ([]*workspace.File, error) {
-	return a.Workspace.Changed(a.caller, a.Snapshot)
+// Changed returns how the workspace differs from git's HEAD.
+func (a *Attempt) Changed() (*workspace.Head, error) {
+	return a.Workspace.Head(a.caller, a.Snapshot)
 }
 
 // Write makes an edit, provided that what it rests on still holds: the files

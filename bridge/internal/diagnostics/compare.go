@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -8,26 +9,41 @@ import (
 	"github.com/lspbridge/lspbridge/format"
 )
 
+// An edit checks its nearest dependents in any case. It goes on to further ones
+// only for a while, since each is checked twice and the caller is waiting.
+const (
+	nearestDependents = batchSize
+	dependentsTime    = 4 * time.Second
+)
+
 // Inspection is the errors of some files at one moment.
 type Inspection struct {
 	Errors []format.Hit
+	// Tried are the paths that were within the limits.
+	Tried []string
 	// Checked holds the paths that a server did check.
 	Checked  map[string]bool
 	Complete bool
 	Notes    []string
 }
 
-// Inspect is a question of its own, so that it sees the disk as it is now and
-// its gaps do not count against an edit.
-func Inspect(a *attempt.Attempt, paths []string, deadline time.Time) Inspection {
+// Inspect checks all of paths, and as many of dependents as the limits allow. It is
+// a question of its own, so that it sees the disk as it is now and its gaps do not
+// count against an edit.
+func Inspect(a *attempt.Attempt, paths, dependents []string, deadline time.Time) Inspection {
 	var found Inspection
 	outcome, err := a.Subquestion(deadline, func(inner *attempt.Attempt) (*format.Answer, error) {
-		found = Inspection{Checked: map[string]bool{}}
-		for _, path := range paths {
-			hits, checked := check(inner, inner.Snapshot.Under(path))
-			found.Checked[path] = checked > 0
-			found.Errors = append(found.Errors, attempt.Keep(hits, func(h format.Hit) bool { return h.Verdict == format.Error })...)
+		c := newChecker(inner)
+		c.check(filesAt(inner, paths))
+		others := withoutBundles(inner, filesAt(inner, attempt.Keep(dependents, func(path string) bool { return !slices.Contains(paths, path) })))
+		nearest := min(nearestDependents, len(others))
+		stop := time.Now().Add(dependentsTime)
+		c.check(others[:nearest])
+		if left := c.checkUntil(stop, others[nearest:]); len(left) > 0 {
+			reason := fmt.Sprintf("only the nearest %d of %d dependent files were checked; diagnostics with no path goes further", len(others)-len(left), len(others))
+			inner.Gap(reason, pathsOf(left)...)
 		}
+		found = c.inspection()
 		return &format.Answer{}, nil
 	})
 	if err != nil {

@@ -1,82 +1,122 @@
-// Package diagnostics answers which errors and warnings some files have.
+// Package diagnostics answers which errors and warnings some files have, and which
+// errors are new since an edit or since git's HEAD.
 package diagnostics
 
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/imports"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
-	"github.com/lspbridge/lspbridge/lspclient"
 )
 
-// maxFiles bounds one question.
-const maxFiles = 500
-
-// Answer checks a file or a folder, or with no path the files that differ from git's HEAD.
+// Answer checks a file or a folder. With no path it checks the files that differ
+// from git's HEAD, and those that depend on them.
 func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
-	files, err := filesToCheck(a, name)
+	if name == "" {
+		return sinceHead(a)
+	}
+	files, err := a.Under(name)
 	if err != nil {
 		return nil, err
 	}
-	if len(files) == 0 && name == "" {
-		a.Note("no source file differs from git HEAD; give a path to check others")
-	} else if len(files) == 0 {
+	files = attempt.Keep(files, func(f *workspace.File) bool { return f.Language != nil })
+	if len(files) == 0 {
 		a.Gap("there is no source code at " + name)
 	}
-	hits, checked := check(a, files)
-	isError := func(h format.Hit) bool { return h.Verdict == format.Error }
-	hits = append(attempt.Keep(hits, isError), slices.DeleteFunc(hits, isError)...)
+	if len(files) > 1 {
+		files = withoutBundles(a, files)
+	}
+	c := newChecker(a)
+	c.check(files[:min(len(files), maxFiles)])
+	if len(files) > maxFiles {
+		a.Gap(fmt.Sprintf("at most %d files are checked at once; give a smaller folder", maxFiles), pathsOf(files[maxFiles:])...)
+	}
+	return newAnswer(name, append(c.errors, c.warnings...), len(c.checked)), nil
+}
+
+func newAnswer(name string, hits []format.Hit, checked int) *format.Answer {
 	result := format.Result{Symbol: format.Symbol{Name: name, Kind: "path", Path: name}, Hits: hits}
-	return &format.Answer{Op: format.Diagnostics, Subject: name, Checked: checked, Results: []format.Result{result}}, nil
+	return &format.Answer{Op: format.Diagnostics, Subject: name, Checked: checked, Results: []format.Result{result}}
 }
 
-func filesToCheck(a *attempt.Attempt, name string) ([]*workspace.File, error) {
-	if name == "" {
-		files, err := a.Changed()
-		if err != nil {
-			return nil, attempt.Miss("%w, so there is no HEAD to compare with; give a file or folder", err)
-		}
-		return files, nil
+func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
+	head, err := a.Changed()
+	if err != nil {
+		return nil, attempt.Miss("%w, so there is no HEAD to compare with; give a file or folder", err)
 	}
-	files, err := a.Under(name)
-	return attempt.Keep(files, func(f *workspace.File) bool { return f.Language != nil }), err
+	if head.Unread != nil {
+		a.Gap("what depended on HEAD's files is not fully known: " + head.Unread.Error())
+	}
+	changes := changesSince(a, head)
+	files := attempt.Keep(filesAt(a, head.Changed), func(f *workspace.File) bool { return !f.Ignored })
+	files = append(files, imports.Dependents(a.Snapshot, changes)...)
+	isSource := func(change imports.Change) bool { return change.Language != nil }
+	if len(files) == 0 && slices.ContainsFunc(changes, isSource) {
+		a.Note("no file depends on the deleted ones; give a path to check others")
+	} else if len(files) == 0 {
+		a.Note("no source file differs from git HEAD; give a path to check others")
+	}
+	c := checkNearest(a, withoutBundles(a, files))
+
+	isChanged := func(h format.Hit) bool {
+		_, found := slices.BinarySearch(head.Changed, h.Path)
+		return found
+	}
+	byAge := sortByAge(a, head, changes, c.errors)
+	old := byAge[format.AgeOld]
+	listed := attempt.Keep(old, isChanged)
+	if len(listed) < len(old) {
+		a.Note("old errors in unchanged files are only counted; give a path to list them")
+	}
+	answer := newAnswer("", slices.Concat(byAge[format.AgeNew], byAge[format.AgeUnknown], listed, attempt.Keep(c.warnings, isChanged)), len(c.checked))
+	answer.OldErrors = len(old)
+	return answer, nil
 }
 
-// check returns the errors and warnings of files, and how many a server checked.
-func check(a *attempt.Attempt, files []*workspace.File) (hits []format.Hit, checked int) {
-	for i, f := range files {
-		if i >= maxFiles {
-			a.Gap(fmt.Sprintf("at most %d files are checked at once; give a smaller folder", maxFiles), f.Path)
-			continue
-		}
-		s := a.Load(f)
-		if s == nil {
-			continue
-		}
-		if len(files) > 1 && s.IsBundle() {
-			a.Note("%s is minified, so it is checked only when asked for alone", s.Path)
-			continue
-		}
-		found, ok := a.Diagnostics(s)
-		if ok {
-			checked++
-			hits = append(hits, describe(a, s, found)...)
-		}
+// checkNearest leaves half of the time for checking HEAD.
+func checkNearest(a *attempt.Attempt, files []*workspace.File) *checker {
+	c := newChecker(a)
+	stop := time.Now().Add(time.Until(a.Deadline()) / 2)
+	first := min(batchSize, len(files))
+	c.check(files[:first])
+	left := c.checkUntil(stop, files[first:])
+	if len(left) == 0 {
+		return c
 	}
-	return hits, checked
+	advice := "time ran out, so ask again or give a folder"
+	if len(c.tried) == maxFiles {
+		advice = "that is the limit, so give a folder for more"
+	}
+	a.Gap(fmt.Sprintf("only the nearest %d of %d changed and dependent files were checked; %s", len(c.tried), len(files), advice), pathsOf(left)...)
+	return c
 }
 
-func describe(a *attempt.Attempt, s *workspace.Source, found []lspclient.Diagnostic) []format.Hit {
-	slices.SortStableFunc(found, func(x, y lspclient.Diagnostic) int { return x.Offset - y.Offset })
-	var hits []format.Hit
-	for _, d := range slices.Compact(found) {
-		if verdict := format.Verdict(d.Severity); verdict == format.Error || verdict == format.Warning {
-			h := a.Hit(attempt.SiteAt(s, d.Offset), verdict)
-			h.Note = d.Message
-			hits = append(hits, h)
+func changesSince(a *attempt.Attempt, head *workspace.Head) []imports.Change {
+	var changes []imports.Change
+	for _, path := range head.Changed {
+		change := imports.Change{Path: path, Language: a.Servers.Language(path), Before: head.Content[path]}
+		f := a.Snapshot.File(path)
+		if f != nil && f.Ignored {
+			continue
 		}
+		if f != nil {
+			change.After = contentOf(f)
+		}
+		changes = append(changes, change)
 	}
-	return hits
+	return changes
+}
+
+// contentOf takes an unreadable file for an empty one. If it is source code, its
+// check reports the failure.
+func contentOf(f *workspace.File) []byte {
+	s, err := f.Load()
+	if err != nil {
+		return []byte{}
+	}
+	return s.Bytes()
 }

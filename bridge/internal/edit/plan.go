@@ -16,6 +16,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
+	"github.com/lspbridge/lspbridge/bridge/internal/imports"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -119,14 +120,14 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 
 	paths := checkedPaths(append(changed, plan.Affected...))
 	// Half of the time that is left goes to each check, before and after.
-	before := diagnostics.Inspect(a, paths, time.Now().Add(time.Until(a.Deadline())/2))
+	before := diagnostics.Inspect(a, paths, dependents(a, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
 	request := Request(answer.Op, answer.Subject, plan.Detail)
 	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: request, Rewrites: rewrites}); err != nil {
 		return nil, err
 	}
 	answer.Edit.Applied = true
-	after := diagnostics.Inspect(a, paths, a.Deadline())
-	for _, note := range after.Notes {
+	after := diagnostics.Inspect(a, before.Tried, nil, a.Deadline())
+	for _, note := range append(before.Notes, after.Notes...) {
 		a.Note("while checking for new errors: %s", note)
 	}
 	reword := plan.Reword
@@ -166,6 +167,19 @@ func checkedPaths(files []*workspace.Source) []string {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// dependents returns the other files in which an edit may cause errors, nearest first.
+func dependents(a *attempt.Attempt, rewrites []workspace.Rewrite) []string {
+	var changes []imports.Change
+	for _, r := range rewrites {
+		changes = append(changes, imports.Change{Path: r.Path, Language: a.Servers.Language(r.Path), Before: r.Old, After: r.New})
+	}
+	var paths []string
+	for _, f := range imports.Dependents(a.Snapshot, changes) {
+		paths = append(paths, f.Path)
+	}
+	return paths
 }
 
 // describeChange numbers the changed lines as they are afterwards, and counts them.

@@ -121,9 +121,14 @@ func (l *listing) listRepository(dir string, listed map[string]bool) error {
 	return nil
 }
 
-// git runs a command that prints NUL-separated names. The repository's own
-// settings could otherwise name a program for it to run.
+// git runs a command that prints NUL-separated names.
 func (w *Workspace) git(ctx context.Context, dir string, args ...string) ([]string, error) {
+	out, err := w.gitOutput(ctx, dir, "", args...)
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+}
+
+// gitOutput keeps the repository's own settings from naming a program for git to run.
+func (w *Workspace) gitOutput(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, w.opts.Git, slices.Concat([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args)...)
 	cmd.Dir = w.abs(dir)
 	// A git hook's variables would point at another repository.
@@ -133,16 +138,17 @@ func (w *Workspace) git(ctx context.Context, dir string, args ...string) ([]stri
 	// A partial clone would fetch what it lacks, with a program of its choice.
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", emptyVariable+"=")
 	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("git: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), nil
+	return out, nil
 }
 
-// Changed returns the source files that differ from git's HEAD, new ones included.
-func (w *Workspace) Changed(ctx context.Context, s *Snapshot) ([]*File, error) {
+// Changed returns the paths that differ from git's HEAD, in order. New and deleted
+// files are among them.
+func (w *Workspace) Changed(ctx context.Context) ([]string, error) {
 	repository := repositoryAround(w.root)
 	if w.opts.Git == "" || repository == "" {
 		return nil, errNoRepository
@@ -170,11 +176,5 @@ func (w *Workspace) Changed(ctx context.Context, s *Snapshot) ([]*File, error) {
 		name, _ := w.Rel(filepath.Join(repository, line[min(len("XY "), len(line)):]))
 		names = append(names, name)
 	}
-	var files []*File
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if f := s.File(name); f != nil && !f.Ignored && f.Language != nil {
-			files = append(files, f)
-		}
-	}
-	return files, nil
+	return slices.Compact(slices.Sorted(slices.Values(names))), nil
 }

@@ -115,11 +115,10 @@ func TestSearchOfAnOldSnapshot(t *testing.T) {
 
 func (tr *tree) wantChanged(want ...string) {
 	tr.Helper()
-	w := tr.open(true)
-	files, err := w.Changed(tr.Context(), tr.barrier(w))
+	paths, err := tr.open(true).Changed(tr.Context())
 	tr.must(err)
-	if !slices.EqualFunc(files, want, func(f *File, name string) bool { return f.Path == name }) {
-		tr.Errorf("changed: %v, want %q", files, want)
+	if !slices.Equal(paths, want) {
+		tr.Errorf("changed: %q, want %q", paths, want)
 	}
 }
 
@@ -132,5 +131,5 @@ func TestChanged(t *testing.T) {
 	tr.commit()
 	tr.write("top.py", "new", "app/same.py", "hit", "app/é dit.py", "new", "app/new.py", "", "app/notes.txt", "")
 	tr.git("mv", "app/gone.py", "app/moved.py")
-	app.wantChanged("moved.py", "new.py", "é dit.py")
+	app.wantChanged("gone.py", "moved.py", "new.py", "notes.txt", "é dit.py")
 }

@@ -1,0 +1,117 @@
+package diagnostics
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient"
+)
+
+const (
+	// maxFiles bounds one question.
+	maxFiles = 500
+	// batchSize is how many files are checked between two looks at the clock.
+	batchSize = 20
+)
+
+// checker collects the errors and warnings of files.
+type checker struct {
+	a                *attempt.Attempt
+	errors, warnings []format.Hit
+	tried            []string
+	checked          map[string]bool
+}
+
+func newChecker(a *attempt.Attempt) *checker { return &checker{a: a, checked: map[string]bool{}} }
+
+// check tries every file. One that no server checks leaves a gap.
+func (c *checker) check(files []*workspace.File) {
+	for batch := range slices.Chunk(files, batchSize) {
+		var sources []*workspace.Source
+		for _, f := range batch {
+			c.tried = append(c.tried, f.Path)
+			if s := c.a.Load(f); s != nil {
+				sources = append(sources, s)
+			}
+		}
+		found := c.a.DiagnosticsOfAll(sources)
+		for _, s := range sources {
+			if problems, ok := found[s]; ok {
+				c.checked[s.Path] = true
+				c.describe(s, problems)
+			}
+		}
+	}
+}
+
+// checkUntil stops at a time, or at maxFiles. The caller must account for the files
+// that are left.
+func (c *checker) checkUntil(stop time.Time, files []*workspace.File) (left []*workspace.File) {
+	for len(files) > 0 && len(c.tried) < maxFiles && time.Now().Before(stop) {
+		n := min(batchSize, len(files), maxFiles-len(c.tried))
+		c.check(files[:n])
+		files = files[n:]
+	}
+	return files
+}
+
+func (c *checker) describe(s *workspace.Source, found []lspclient.Diagnostic) {
+	slices.SortStableFunc(found, func(x, y lspclient.Diagnostic) int { return x.Offset - y.Offset })
+	for _, d := range slices.Compact(found) {
+		verdict := format.Verdict(d.Severity)
+		if verdict != format.Error && verdict != format.Warning {
+			continue
+		}
+		h := c.a.Hit(attempt.SiteAt(s, d.Offset), verdict)
+		h.Note = d.Message
+		if verdict == format.Error {
+			c.errors = append(c.errors, h)
+		} else {
+			c.warnings = append(c.warnings, h)
+		}
+	}
+}
+
+func (c *checker) inspection() Inspection {
+	return Inspection{Errors: c.errors, Tried: c.tried, Checked: c.checked}
+}
+
+// withoutBundles names the minified files that it leaves out.
+func withoutBundles(a *attempt.Attempt, files []*workspace.File) []*workspace.File {
+	var kept []*workspace.File
+	for _, f := range files {
+		if len(kept) < maxFiles && isBundle(f) { // Those further on are not read.
+			a.Note("%s is minified, so it is checked only when asked for alone", f.Path)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func isBundle(f *workspace.File) bool {
+	s, err := f.Load() // The check repeats and reports an error.
+	return err == nil && s.IsBundle()
+}
+
+// filesAt returns the source files among some paths.
+func filesAt(a *attempt.Attempt, paths []string) []*workspace.File {
+	var files []*workspace.File
+	for _, path := range paths {
+		if f := a.Snapshot.File(path); f != nil && f.Language != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+func pathsOf(files []*workspace.File) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.Path
+	}
+	return paths
+}
