@@ -50,6 +50,10 @@ var pins = []pin{
 		keep: only("src/", "package.json", "README.md", "LICENSE"),
 		add:  map[string]string{"tsconfig.json": zodConfig}},
 	{Corpus: Corpus{Name: "gotools", Version: "0.54.0", Language: Go}, pkg: "golang.org/x/tools"},
+	// These ship test suites that are quick enough to run after every edit.
+	{Corpus: Corpus{Name: "flask", Version: "3.1.2", Language: Python}, pkg: "flask", keep: without("PKG-INFO")},
+	{Corpus: Corpus{Name: "avvio", Version: "9.2.0", Language: TypeScript}, pkg: "avvio", keep: without(".github/")},
+	{Corpus: Corpus{Name: "cobra", Version: "1.10.1", Language: Go}, pkg: "github.com/spf13/cobra"},
 }
 
 func only(prefixes ...string) func(string) bool {
