@@ -3,17 +3,13 @@
 package acceptance
 
 import (
-	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/lspbridge/lspbridge/bridge"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 )
 
 // extent is a declaration's name, the line of that name, and its first and last lines.
@@ -148,24 +144,13 @@ func referenceDeclarations(t *testing.T, c corpus.Corpus) map[string][]declarati
 	files := slices.DeleteFunc(must(c.Files(t.Context())), func(file string) bool { return corpus.LanguageOf(file) != c.Language })
 	switch c.Language {
 	case corpus.Python:
-		return runExtentScript(t, c, files, "python_extents.py", nil, toolcache.Python(), "-I")
+		return runScript[declaration](t, c, files, "python_extents.py")
 	case corpus.TypeScript:
-		compiler := must(toolcache.NPM(t.Context(), "typescript", "5.9.3"))
-		return runExtentScript(t, c, files, "typescript_extents.cjs", []string{"NODE_PATH=" + filepath.Dir(compiler)}, "node")
+		return runScript[declaration](t, c, files, "typescript_extents.cjs")
 	}
 	found := map[string][]declaration{}
 	for _, file := range files {
 		found[file] = goDeclarations(c.Path(file))
 	}
-	return found
-}
-
-func runExtentScript(t *testing.T, c corpus.Corpus, files []string, name string, env []string, interpreter ...string) map[string][]declaration {
-	script := must(filepath.Abs(filepath.Join("..", "oracle", "scripts", name)))
-	list := filepath.Join(t.TempDir(), "files.json")
-	must(0, os.WriteFile(list, must(json.Marshal(files)), 0o600))
-	out := must(toolcache.Run(t.Context(), c.Root, env, append(interpreter, script, list)...))
-	var found map[string][]declaration
-	must(0, json.Unmarshal(out, &found))
 	return found
 }

@@ -4,6 +4,7 @@ package acceptance
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,6 +16,8 @@ import (
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
 	"github.com/lspbridge/lspbridge/format"
 )
+
+var binary = flag.String("binary", "", "the absolute path of an lspbridge to test, in place of building one")
 
 // tree is a scratch copy of a corpus, with a daemon of its own.
 type tree struct {
@@ -33,18 +36,26 @@ func must[T any](value T, err error) T {
 
 // open takes the name of a corpus, or "self" for this repository.
 func open(t *testing.T, name string) *tree {
+	w := openWithoutOracle(t, name)
+	w.oracle = must(oracle.Analyze(t.Context(), w.Corpus))
+	return w
+}
+
+func openWithoutOracle(t *testing.T, name string) *tree {
 	dir := t.TempDir()
 	t.Setenv("LSPBRIDGE_RUNTIME_DIR", filepath.Join(dir, "run"))
-	w := &tree{t: t, program: filepath.Join(dir, "lspbridge")}
+	w := &tree{t: t, program: *binary}
 	w.Root = "../../../.."
-	w.exec("go", "build", "-o", w.program, "./cmd/lspbridge")
+	if w.program == "" {
+		w.program = filepath.Join(dir, "lspbridge")
+		w.exec("go", "build", "-o", w.program, "./cmd/lspbridge")
+	}
 	if name == "self" {
 		w.exec("git", "clone", "-q", ".", filepath.Join(dir, "tree"))
 		w.Corpus = must(corpus.Open(t.Context(), filepath.Join(dir, "tree")))
 	} else {
 		w.Corpus = must(must(corpus.Fetch(t.Context(), name)).Copy(filepath.Join(dir, "tree")))
 	}
-	w.oracle = must(oracle.Analyze(t.Context(), w.Corpus))
 	t.Cleanup(func() { w.text("stop") })
 	return w
 }

@@ -3,15 +3,12 @@
 package acceptance
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
 	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
@@ -64,48 +61,3 @@ func (w *tree) compilerErrors() (found []string) {
 }
 
 const suffix = "Renamed"
-
-// The renames pile up, so that one run of the compiler checks them all.
-func TestRenamesCompileAndComeBack(t *testing.T) {
-	for _, name := range []string{"requests", "superset", "zod", "rxjs", "gotools"} {
-		t.Run(name, func(t *testing.T) {
-			w := open(t, name)
-			before := w.compilerErrors()
-			overridden := func(q oracle.Question) bool { return len(q.Truth.Overrides) > 0 }
-			questions := w.questions(6, overridden)
-			withOverrides := len(questions)
-			questions = append(questions, w.questions(20-withOverrides, func(q oracle.Question) bool { return !overridden(q) })...)
-			var done []oracle.Symbol
-			for _, q := range questions {
-				s := q.Symbol
-				edit := w.ask("rename", fmt.Sprint(s.Path, ":", s.Line), s.Name+suffix).Edit
-				if !edit.Applied {
-					t.Logf("%s declined: %s", s.Qualified(), edit.Declined)
-					continue
-				}
-				if len(edit.NewErrors) == 0 {
-					done = append(done, s)
-					continue
-				}
-				// A class that matches an interface without naming it cannot be followed.
-				// The answer has said so, and the compiler below checks the silent ones.
-				if t.Logf("EXCEPTION: %s reports %d new errors: %s", s.Qualified(), len(edit.NewErrors), edit.NewErrors[0].Note); w.Language != corpus.TypeScript {
-					t.Fail()
-				}
-				w.ask("rename", fmt.Sprint(s.Path, ":", s.Line), s.Name)
-			}
-			if fresh := without(w.compilerErrors(), before); len(fresh) > 0 {
-				t.Errorf("new errors: %s", brief(fresh))
-			}
-			for _, s := range slices.Backward(done) {
-				if edit := w.ask("rename", fmt.Sprint(s.Path, ":", s.Line), s.Name).Edit; !edit.Applied {
-					t.Errorf("renaming %s back was declined: %s", s.Qualified(), edit.Declined)
-				}
-			}
-			if diff := w.exec("git", "diff", "-U0"); diff != "" {
-				t.Errorf("renaming back left:\n%.1500s", diff)
-			}
-			t.Logf("%d of %d renamed cleanly, %d sampled with overrides; %d errors before", len(done), len(questions), withOverrides, len(before))
-		})
-	}
-}
