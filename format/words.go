@@ -77,7 +77,11 @@ func colorize(text string) string {
 func Vimgrep(a *Answer) string {
 	var b strings.Builder
 	seen := map[place]bool{}
-	for _, r := range a.Results {
+	results := a.Results
+	if a.Edit != nil {
+		results = append([]Result{{Hits: a.Edit.Review}}, results...)
+	}
+	for _, r := range results {
 		for i := range r.Hits {
 			h := &r.Hits[i]
 			if h.Verdict == Other || h.Verdict == Unchecked || seen[h.place()] {

@@ -12,8 +12,12 @@ import (
 )
 
 // callers adds, for a constructor or a class, the calls that reach one through the other.
-func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
-	calls := directCallers(a, sym)
+func callers(a *attempt.Attempt, sym *symbol.Symbol, isRoot bool) []call {
+	search := refs.Find(a, sym)
+	if !sym.Constructs {
+		search.NoteUnseenUses(isRoot)
+	}
+	calls := directCallers(a, search)
 	var others []site
 	switch {
 	case sym.Constructs && sym.Parent.IsType():
@@ -29,7 +33,7 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol) []call {
 		}
 	}
 	for _, other := range symbol.Join(a, others) {
-		for _, c := range directCallers(a, other) {
+		for _, c := range directCallers(a, refs.Find(a, other)) {
 			isNew := !slices.ContainsFunc(calls, func(known call) bool { return known.at == c.at })
 			if isNew && (c.hit.Verdict == format.Reference || other.IsType()) {
 				calls = append(calls, c)
@@ -83,11 +87,8 @@ func classesConstructedBy(a *attempt.Attempt, constructor *symbol.Symbol) []site
 
 // directCallers includes calls through a relative, and uses as a value, since
 // either may end in this function being run.
-func directCallers(a *attempt.Attempt, sym *symbol.Symbol) []call {
-	search := refs.Find(a, sym)
-	if !sym.Constructs {
-		search.NoteUnseenUses()
-	}
+func directCallers(a *attempt.Attempt, search *refs.Search) []call {
+	sym := search.Symbol
 	sites := search.Sites(format.Reference, format.Related, format.Possible)
 	a.OutlineAll(sites)
 	bases := symbol.Join(a, basesOf(a, search))

@@ -32,9 +32,9 @@ type call struct {
 // Answer returns the callers or the callees of a symbol as a tree, depth first.
 func Answer(a *attempt.Attempt, spec resolve.Spec, wantCallees bool, depth int) (*format.Answer, error) {
 	answer := &format.Answer{Op: format.Calls, Subject: spec.Text, Direction: "callers"}
-	edges := callers
+	var edges edgeFinder = callers
 	if wantCallees {
-		answer.Direction, edges = "callees", callees
+		answer.Direction, edges = "callees", func(a *attempt.Attempt, sym *symbol.Symbol, _ bool) []call { return callees(a, sym) }
 	}
 	symbols, err := resolve.ForSearch(a, spec)
 	if err != nil {
@@ -55,9 +55,12 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, wantCallees bool, depth int) 
 	return answer, nil
 }
 
+// edgeFinder returns the calls to or from a symbol.
+type edgeFinder func(a *attempt.Attempt, sym *symbol.Symbol, isRoot bool) []call
+
 type tree struct {
 	a     *attempt.Attempt
-	edges func(*attempt.Attempt, *symbol.Symbol) []call
+	edges edgeFinder
 	depth int
 	// expanded is the shallowest level at which each function's calls are listed.
 	expanded map[site]int
@@ -75,7 +78,7 @@ func (t *tree) grow(sym *symbol.Symbol, above []*symbol.Symbol) {
 			t.a.Gap("the tree is too large to follow everywhere; lower depth, or start further along", sym.Site.Path)
 			return
 		}
-		t.known[sym.Site] = t.edges(t.a, sym)
+		t.known[sym.Site] = t.edges(t.a, sym, level == 1)
 	}
 	t.expanded[sym.Site] = level
 	above = append(slices.Clip(above), sym)

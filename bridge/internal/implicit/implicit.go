@@ -64,7 +64,7 @@ func byConvention(a *attempt.Attempt, sym *symbol.Symbol) []User {
 // byLibrary finds a base or an interface outside the workspace, whose own code may call the member.
 func byLibrary(a *attempt.Attempt, sym *symbol.Symbol, family hierarchy.Family) []User {
 	found := func(reason string) []User { return []User{{sym.Site, lang.ImplicitUse{Reason: reason, ByName: true}}} }
-	for _, at := range family.All() {
+	for _, at := range slices.Concat(family.Up, family.ViaSharedSubtype) {
 		if at.Ignored {
 			return found("a library may use it as " + a.DeclAt(at).Qualified())
 		}

@@ -23,6 +23,8 @@ type ImplicitUse struct {
 	ByName bool
 	// AnyName means that it takes whichever name the symbol has, and so changes with any rename.
 	AnyName bool
+	// Entry means that the symbol is where a program or a test starts, which surprises nobody.
+	Entry bool
 }
 
 // Uses sums up how a symbol is used.

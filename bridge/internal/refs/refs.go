@@ -54,18 +54,19 @@ func Answer(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
 	}
 	for _, sym := range symbols {
 		search := Find(a, sym)
-		search.NoteUnseenUses()
+		search.NoteUnseenUses(true)
 		a.OutlineAll(search.Sites(format.Reference, format.Related))
 		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: search.Hits(search.Sites())})
 	}
 	return answer, nil
 }
 
-// NoteUnseenUses tells the reader of the uses that the hits do not show.
-func (s *Search) NoteUnseenUses() {
+// NoteUnseenUses tells the reader of the uses that the hits do not show. That a
+// program or a test starts at a symbol is said only of the one that was asked about.
+func (s *Search) NoteUnseenUses(isSubject bool) {
 	const most = 3
 	name := s.Symbol.Qualified()
-	users := implicit.Users(s.a, s.Symbol, s.Family)
+	users := attempt.Keep(implicit.Users(s.a, s.Symbol, s.Family), func(user implicit.User) bool { return isSubject || !user.Entry })
 	for _, user := range users[:min(len(users), most)] {
 		if s.Symbol.IsAmong(user.Site) {
 			s.a.Note("%s may be used without its name: %s", name, user.Reason)

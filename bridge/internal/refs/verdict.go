@@ -125,7 +125,7 @@ func (r rules) unresolved(at site) Classification {
 	if at.IsKeyword() || r.declaresAnother(at) {
 		return Classification{Verdict: format.Other, Target: at}
 	}
-	if r.symbol.Traits().DuckTyped && lacksImport(r.symbol, at) {
+	if r.symbol.Traits().DuckTyped && !at.Syntax().Damaged() && lacksImport(r.symbol, at) {
 		return Classification{Verdict: format.Other}
 	}
 	// An error in the declaring file may hide the declaration from the server.

@@ -66,15 +66,9 @@ func TestCannotMean(t *testing.T) {
 }
 
 func TestResolved(t *testing.T) {
-	sites := marked("a.py", "@fixture\ndef ‸db(): ...\nclass A:\n  def ‸db(): ...\nclass P:\n  def ‸db(): ...\n"+
-		"def test(‸db): x.‸db; ‸db\ndef f():\n  ‸db = 1")
-	own, relative, protocol, parameter, dotted, bare, local := sites[0], sites[1], sites[2], sites[3], sites[4], sites[5], sites[6]
-	built := marked("build/a.py", "def ‸db(): ...")[0]
-	r := rules{
-		facts: syntaxFacts{}, symbol: symbolAt(own), relatedDecls: map[site]bool{relative: true},
-		mayMatch:      func(member site) bool { return member == protocol },
-		isBuildOutput: func(at site) bool { return at == built },
-	}
+	sites := marked("a.py", "def ‸db(): ...\nclass A:\n  def ‸db(): ...\nclass P:\n  def ‸db(): ...\nx.‸db; ‸db\ndef f():\n  ‸db = 1")
+	own, relative, protocol, dotted, bare, local := sites[0], sites[1], sites[2], sites[3], sites[4], sites[5]
+	r := rules{facts: syntaxFacts{}, symbol: symbolAt(own), relatedDecls: map[site]bool{relative: true}, reconsider: doubts(protocol)}
 	for name, c := range map[string]struct {
 		at      site
 		targets []site
@@ -83,9 +77,8 @@ func TestResolved(t *testing.T) {
 		"the symbol":              {bare, []site{own}, format.Reference},
 		"the symbol among others": {dotted, []site{relative, own}, format.Reference},
 		"an override":             {dotted, []site{local, relative}, format.Related},
-		"a protocol":              {dotted, []site{protocol}, format.Possible},
-		"a built copy":            {bare, []site{built}, format.Possible},
-		"a test's parameter":      {bare, []site{parameter}, format.Possible},
+		"no proof":                {dotted, []site{protocol}, format.Possible},
+		"no proof for one of two": {dotted, []site{local, protocol}, format.Possible},
 		"another local":           {bare, []site{local}, format.Other},
 	} {
 		if got := r.resolved(c.at, c.targets); got.Verdict != c.want {
@@ -94,19 +87,28 @@ func TestResolved(t *testing.T) {
 	}
 }
 
+// doubts takes every target for proof, except one.
+func doubts(doubted site) func(at, target site) (Classification, bool) {
+	return func(_, target site) (Classification, bool) {
+		return Classification{Verdict: format.Possible}, target == doubted
+	}
+}
+
 func TestUnresolved(t *testing.T) {
 	r := rules{symbol: symbolAt(marked("lib.py", "def ‸run(): ...")[0]), facts: syntaxFacts{"win.go": {Variant: servers.Variant{GOOS: "windows"}}}}
+	r.reconsider = doubts(site{})
 	for _, c := range []struct {
 		path, content string
 		want          format.Verdict
 		reason        string
 	}{
-		{"a.py", "x.‸run()", format.Possible, whyUnresolved},
+		{"a.py", "import lib\nx.‸run()", format.Possible, whyUnresolved},
+		{"a.py", "import os\nx.‸run()", format.Other, ""},
 		{"a.py", "x.‸run(", format.Possible, whyBroken},
 		{"a.ts", "f({ ‸run: 1 })", format.Other, ""},
 		{"a.ts", "const { ‸run } = x", format.Possible, whyUnresolved},
 		{"a.ts", "‸delete x.y", format.Other, ""},
-		{"a.ts", "x.‸delete()", format.Possible, whyUnresolved},
+		{"a.ts", "import './lib'\nx.‸delete()", format.Possible, whyUnresolved},
 		{"a.go", "package p\ntype T struct{ ‸Run }", format.Possible, whyUnresolved},
 		{"win.go", "package p\nvar _ = ‸Run", format.Possible, "not resolved, outside the default build GOOS=windows"},
 	} {

@@ -24,15 +24,14 @@ var encoders = []string{"encoding/json", "encoding/xml", "encoding/gob", "yaml",
 
 // ImplicitUse implements [lang.Conventions].
 func (Language) ImplicitUse(sym lang.Symbol) lang.ImplicitUse {
-	byName := func(reason string) lang.ImplicitUse { return lang.ImplicitUse{Reason: reason, ByName: true} }
 	isFunction := sym.Is(source.Function)
 	switch {
 	case isFunction && (sym.Name == "init" || sym.Name == "main" && sym.File.Program):
-		return byName("Go runs a function named " + sym.Name + " by itself")
+		return lang.ImplicitUse{Reason: "Go runs a function named " + sym.Name + " by itself", ByName: true, Entry: true}
 	case isFunction && testPrefix(sym.Name, sym.Path) != "":
-		return byName("go test finds a function by the prefix " + testPrefix(sym.Name, sym.Path))
+		return lang.ImplicitUse{Reason: "go test finds a function by the prefix " + testPrefix(sym.Name, sym.Path), ByName: true, Entry: true}
 	case sym.Is(source.Method) && !sym.Abstract && slices.Contains(assertedMethods, sym.Name):
-		return byName("libraries look for a method named " + sym.Name + " at run time")
+		return lang.ImplicitUse{Reason: "libraries look for a method named " + sym.Name + " at run time", ByName: true}
 	case sym.Foreign:
 		return lang.ImplicitUse{Reason: "a directive makes it known outside its package", ByName: true, AnyName: true}
 	case sym.Is(source.Field) && token.IsExported(sym.Name) && isEncoded(sym):

@@ -82,7 +82,7 @@ func testRunnerUse(sym lang.Symbol) lang.ImplicitUse {
 	case sym.Automatic:
 		return lang.ImplicitUse{Reason: "pytest uses this fixture without its name"}
 	case inTests && isTest && !sym.Provides:
-		return lang.ImplicitUse{Reason: "a test runner finds tests by their prefix", ByName: true}
+		return lang.ImplicitUse{Reason: "a test runner finds tests by their prefix", ByName: true, Entry: true}
 	case strings.HasPrefix(sym.Name, "pytest_") || slices.Contains(setUpNames, sym.Name):
 		return lang.ImplicitUse{Reason: "a test runner looks for the name " + sym.Name, ByName: true}
 	}
