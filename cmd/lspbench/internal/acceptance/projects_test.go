@@ -71,8 +71,10 @@ func installAvvio(w *tree) suite {
 		// Some tests allow a plugin 10 ms, which a busy machine can miss.
 		retries: 4,
 	}
+	// This test races nested 10 ms timers. On a busy machine it often fails with no edit at all.
+	const unreliable = "test/plugin-timeout-await.test.js"
 	for _, file := range w.codeFiles() {
-		if strings.HasSuffix(file, ".test.js") {
+		if strings.HasSuffix(file, ".test.js") && file != unreliable {
 			s.commands = append(s.commands, []string{"node", "--test-reporter=tap", file})
 		}
 	}
@@ -118,8 +120,10 @@ func installZod(w *tree) suite {
 }
 
 func installCobra(*tree) suite {
+	// This test expects a write to be refused, so it fails for the root user with no edit at all.
+	const needsPermissions = "TestFailGenFishCompletionFile"
 	return suite{
-		commands: [][]string{{"go", "test", "-v", "-failfast", "-count=1", "-timeout=1m", "./..."}},
+		commands: [][]string{{"go", "test", "-v", "-failfast", "-count=1", "-timeout=1m", "-skip", needsPermissions, "./..."}},
 		env:      []string{"GOWORK=off"},
 		passes:   regexp.MustCompile(`--- PASS`),
 		// The tests leave out the files for Windows.

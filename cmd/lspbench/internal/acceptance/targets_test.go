@@ -96,11 +96,9 @@ func toRename(targets []target, n int) []target {
 // toDelete takes the names that occur least, because those are the ones that look unused.
 // It leaves out parameters, whose removal changes a signature and deletes no symbol.
 func toDelete(targets []target, occurrences map[string]int, n int) []target {
-	// A declaration and one more occurrence, such as its doc comment or its export, rank with the rarest.
-	const few = 2
 	sample := slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.Kind == "parameter" })
 	slices.SortStableFunc(sample, func(a, b target) int {
-		return max(occurrences[a.Name], few) - max(occurrences[b.Name], few)
+		return occurrences[a.Name] - occurrences[b.Name]
 	})
 	return sample[:min(n, len(sample))]
 }
