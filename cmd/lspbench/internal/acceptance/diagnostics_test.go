@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 	"github.com/lspbridge/lspbridge/format"
 	"github.com/lspbridge/lspbridge/lspclient/profile"
 )

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 )
 
 // A project is a corpus whose own tests can be run.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 )
 
 func scriptPath(name string) string {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 )
 
 // A suite says how to run a project's own tests.

@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 )
 
 const codegraphVersion = "1.6.1"

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 )
 
 const serenaVersion = "2.1.0"

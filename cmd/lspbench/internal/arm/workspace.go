@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/child"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 )
 
 // A Workspace is where one arm runs.

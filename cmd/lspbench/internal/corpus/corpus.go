@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 )
 
 // Language is the language that a corpus is questioned in.

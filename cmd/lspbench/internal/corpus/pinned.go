@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 )
 
 // A pin says which release of a package makes a corpus. Its language chooses the registry.

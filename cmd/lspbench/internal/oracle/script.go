@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
-	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/toolcache"
 )
 
 const typeScriptVersion = "5.9.3"
