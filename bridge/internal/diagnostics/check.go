@@ -13,7 +13,7 @@ import (
 const (
 	// maxFiles bounds one question.
 	maxFiles = 500
-	// batchSize is how many files are checked between two looks at the clock.
+	// batchSize is how many files are opened and checked together.
 	batchSize = 20
 )
 
@@ -47,11 +47,11 @@ func (c *checker) check(files []*workspace.File) {
 	}
 }
 
-// checkUntil stops at a time, or at maxFiles. The caller must account for the files
-// that are left.
-func (c *checker) checkUntil(stop time.Time, files []*workspace.File) (left []*workspace.File) {
+// checkUntil takes step files at once, and stops at a time or at maxFiles. The caller
+// must account for the files that are left.
+func (c *checker) checkUntil(stop time.Time, step int, files []*workspace.File) (left []*workspace.File) {
 	for len(files) > 0 && len(c.tried) < maxFiles && time.Now().Before(stop) {
-		n := min(batchSize, len(files), maxFiles-len(c.tried))
+		n := min(step, len(files), maxFiles-len(c.tried))
 		c.check(files[:n])
 		files = files[n:]
 	}

@@ -6,14 +6,17 @@ import (
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
 
-// An edit checks its nearest dependents in any case. It goes on to further ones
-// only for a while, since each is checked twice and the caller is waiting.
+// An edit with few dependents checks them all. One with more checks the nearest for
+// a while, since each is checked twice and the caller is waiting. It takes small
+// steps, because one large file can take a second.
 const (
-	nearestDependents = batchSize
-	dependentsTime    = 4 * time.Second
+	fewDependents  = 20
+	dependentsTime = 3 * time.Second
+	dependentsStep = 4
 )
 
 // Inspection is the errors of some files at one moment.
@@ -36,10 +39,13 @@ func Inspect(a *attempt.Attempt, paths, dependents []string, deadline time.Time)
 		c := newChecker(inner)
 		c.check(filesAt(inner, paths))
 		others := withoutBundles(inner, filesAt(inner, attempt.Keep(dependents, func(path string) bool { return !slices.Contains(paths, path) })))
-		nearest := min(nearestDependents, len(others))
-		stop := time.Now().Add(dependentsTime)
-		c.check(others[:nearest])
-		if left := c.checkUntil(stop, others[nearest:]); len(left) > 0 {
+		var left []*workspace.File
+		if len(others) <= fewDependents {
+			c.check(others)
+		} else {
+			left = c.checkUntil(time.Now().Add(dependentsTime), dependentsStep, others)
+		}
+		if len(left) > 0 {
 			reason := fmt.Sprintf("only the nearest %d of %d dependent files were checked; diagnostics with no path goes further", len(others)-len(left), len(others))
 			inner.Gap(reason, pathsOf(left)...)
 		}

@@ -83,7 +83,7 @@ func checkNearest(a *attempt.Attempt, files []*workspace.File) *checker {
 	stop := time.Now().Add(time.Until(a.Deadline()) / 2)
 	first := min(batchSize, len(files))
 	c.check(files[:first])
-	left := c.checkUntil(stop, files[first:])
+	left := c.checkUntil(stop, batchSize, files[first:])
 	if len(left) == 0 {
 		return c
 	}
