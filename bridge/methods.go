@@ -227,7 +227,7 @@ func (b *Bridge) Read(ctx context.Context, p ReadParams) (*format.Answer, error)
 
 // DiagnosticsParams are the parameters of [Bridge.Diagnostics].
 type DiagnosticsParams struct {
-	// Path is a file or folder; "" means the files changed since git's HEAD.
+	// Path is a file or folder; "" means the files changed since git's HEAD, and their dependents.
 	Path string
 	// Context is the number of lines to return around each hit.
 	Context int

@@ -98,7 +98,7 @@ var tools = []tool{
 	},
 	{
 		name: "get_diagnostics", op: format.Diagnostics,
-		actionable: "Use after editing, before running tests: current compile and type errors of a file or folder, by default of the files changed since git HEAD.",
+		actionable: "Use after editing, before running tests: compile and type errors of a file or folder; by default, the new ones in changed files and all that depend on them.",
 		terse:      "List errors and warnings.",
 		parameters: []parameter{{name: "path", kind: "string"}, offset},
 	},

@@ -78,7 +78,7 @@ var questions = []question{
 	},
 	{
 		op: format.Diagnostics, usage: "[PATH]", positional: pathArgument,
-		short:  "List errors, by default in the files changed since git HEAD",
+		short:  "List errors, by default those that changes since git HEAD caused",
 		sample: "  lspbridge diagnostics\n  lspbridge diagnostics app",
 	},
 	{

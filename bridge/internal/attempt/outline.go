@@ -97,7 +97,7 @@ func unlistedDecl(at Site, outline source.Outline) *source.Decl {
 	case !at.Syntax().Parsed && parent.IsType():
 		d.Kind = source.Field
 	case !at.Syntax().Parsed && parent == nil:
-	case at.Has(source.Key|source.Shorthand) && !at.Has(source.Parameter):
+	case at.Has(source.Key|source.Shorthand|source.Member) && !at.Has(source.Parameter): // A Member is declared by assigning to it.
 		d.Kind, d.Rank = source.Property, max(d.Rank, source.Incidental)
 	default:
 		d.Rank = source.Local

@@ -32,6 +32,8 @@ type Plan struct {
 	Affected []*workspace.Source
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
 	Reword func(string) string
+	// Contained means that nothing changes that another file could see.
+	Contained bool
 	// Detail tells apart requests about one subject in the history, as a rename's new name does.
 	Detail string
 }
@@ -120,7 +122,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 
 	paths := checkedPaths(append(changed, plan.Affected...))
 	// Half of the time that is left goes to each check, before and after.
-	before := diagnostics.Inspect(a, paths, dependents(a, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
+	before := diagnostics.Inspect(a, paths, dependents(a, plan, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
 	request := Request(answer.Op, answer.Subject, plan.Detail)
 	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: request, Rewrites: rewrites}); err != nil {
 		return nil, err
@@ -170,7 +172,10 @@ func checkedPaths(files []*workspace.Source) []string {
 }
 
 // dependents returns the other files in which an edit may cause errors, nearest first.
-func dependents(a *attempt.Attempt, rewrites []workspace.Rewrite) []string {
+func dependents(a *attempt.Attempt, plan *Plan, rewrites []workspace.Rewrite) []string {
+	if plan.Contained {
+		return nil
+	}
 	var changes []imports.Change
 	for _, r := range rewrites {
 		changes = append(changes, imports.Change{Path: r.Path, Language: a.Servers.Language(r.Path), Before: r.Old, After: r.New})

@@ -33,6 +33,8 @@ type Traits struct {
 	Hosts []string
 	// NamedArguments means that a caller may name a parameter.
 	NamedArguments bool
+	// KeysApart means that a["x"] and a.x are different things.
+	KeysApart bool
 	// NoLookupByName means that a program cannot find a top-level symbol from a string.
 	NoLookupByName bool
 	// PackageFile is the file that makes a folder a package. Where there is none, an

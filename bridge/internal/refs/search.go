@@ -208,6 +208,9 @@ func (s *Search) classifyByDefinition(limited *attempt.Attempt, sites []site) {
 		if s.isReferenceByRule(at) {
 			return Classification{Verdict: format.Reference}
 		}
+		if s.isAnotherLabel(at) {
+			return Classification{Verdict: format.Other}
+		}
 		return rules.unresolved(at)
 	})
 	for i, at := range sites {

@@ -46,12 +46,12 @@ func cannotMean(sym *symbol.Symbol, at site, name string) bool {
 // isOutOfScope reports whether a site lies beyond the function that a local belongs to.
 func isOutOfScope(sym *symbol.Symbol, at site) bool {
 	isLocal := sym.Rank == source.Local && !sym.IsMember() && !sym.Is(source.Property, source.Package) && sym.Site.Syntax().Parsed
-	if !isLocal || at.Has(source.ArgumentLabel) && sym.Site.Has(source.Parameter) {
+	if !isLocal || at.Has(source.ArgumentLabel) && symbol.CanBeNamed(sym.Site) {
 		return false
 	}
 	function := sym.Parent
 	isOutside := at.Source != sym.Site.Source || function != nil && function.Callable && !function.Contains(at.Offset)
-	return isOutside || at.Has(source.Member)
+	return isOutside || at.Has(source.Member|source.ArgumentLabel)
 }
 
 // mayHost reports whether files in another language can use a symbol.

@@ -74,6 +74,9 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 	anyWithin := func(scope *source.Decl, sites ...site) bool {
 		return slices.ContainsFunc(sites, func(at site) bool { return at.Source == use.Source && (scope == nil || scope.Contains(at.Offset)) })
 	}
+	if scope, ok := r.Symbol.Site.Syntax().ScopeOf(r.Symbol.Site.Offset); ok && r.aliases == nil && r.Symbol.Rank == source.Local {
+		return scope.Contains(use.Offset)
+	}
 	// A parameter is a local of each override that has it.
 	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local
 	if isOurLocal && !slices.ContainsFunc(ours, func(at site) bool {
@@ -89,9 +92,12 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 
 	meaning := append(r.a.Meaning(use), use)[0]
 	d := r.a.DeclAt(meaning)
+	scope, hasScope := meaning.Syntax().ScopeOf(meaning.Offset)
 	switch {
 	case r.Symbol.IsAmong(meaning), r.isPairedWithOurs(meaning):
 		return false
+	case hasScope && meaning.Source == use.Source:
+		return slices.ContainsFunc(ours, func(at site) bool { return scope.Contains(at.Offset) })
 	case d.IsMember():
 		return use.Traits().MembersInClassScope && meaning.Source == use.Source && slices.ContainsFunc(ours, func(at site) bool {
 			return outline.Around(at.Offset, func(d *source.Decl) bool { return d.Callable || d.IsType() }) == d.Parent

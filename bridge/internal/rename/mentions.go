@@ -101,6 +101,8 @@ func (r *renaming) namesAsCode(at site) bool {
 	switch quoted.Lookup {
 	case source.AsType:
 		return r.Symbol.IsType() && r.isBoundIn(at.Path)
+	case source.AsOwnName:
+		return slices.ContainsFunc(r.Symbol.Sites, func(own site) bool { return own.Source == at.Source && r.a.DeclAt(own).Contains(at.Offset) })
 	case source.AsMember:
 		return isWholeString && r.isReachedBy([]string{quoted.Owner})
 	}

@@ -179,7 +179,8 @@ func (r *renaming) leftUnchanged() []format.Hit {
 	left := attempt.Keep(r.Sites(), func(at site) bool {
 		_, changed := r.chosen[at]
 		isAnotherName := at.Word() != r.old && r.Verdicts[at].Verdict != format.Mention && r.Verdicts[at].Verdict != format.Other
-		return !changed && r.spellsOld(at) && !isAnotherName
+		isOutOfSight := r.isLocal() && (at.Source != r.Symbol.Site.Source || r.Symbol.Parent != nil && !r.Symbol.Parent.Contains(at.Offset))
+		return !changed && r.spellsOld(at) && !isAnotherName && !isOutOfSight
 	})
 	order := []format.Verdict{format.Possible, format.Related, format.Reference, format.Mention, format.Other}
 	slices.SortStableFunc(left, func(x, y site) int {
@@ -193,6 +194,13 @@ func (r *renaming) leftUnchanged() []format.Hit {
 	return r.Hits(left)
 }
 
+// isLocal reports whether only one function can see what is renamed.
+func (r *renaming) isLocal() bool {
+	sym := r.Symbol
+	isVariable := sym.Rank == source.Local && sym.Is(source.Variable, source.Constant) && sym.Site.Syntax().Parsed
+	return r.aliases == nil && isVariable && !symbol.CanBeNamed(sym.Site)
+}
+
 func (r *renaming) spellsOld(at site) bool {
 	return !at.WholeFile && bytes.HasPrefix(at.Bytes()[at.Offset:], []byte(r.old))
 }
@@ -203,7 +211,7 @@ const maxOtherFiles = 50
 
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
-	plan := &edit.Plan{Detail: r.old + " " + r.new}
+	plan := &edit.Plan{Detail: r.old + " " + r.new, Contained: r.isLocal()}
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}
@@ -214,7 +222,7 @@ func (r *renaming) plan() *edit.Plan {
 		change.Edits, change.OldName = append(change.Edits, e), r.old
 	}
 	for _, at := range r.Sites(format.Possible, format.Other, format.Reference) {
-		isWanted := r.Verdicts[at].Verdict != format.Other || len(plan.Affected) < maxOtherFiles
+		isWanted := r.Verdicts[at].Verdict != format.Other || len(plan.Affected) < maxOtherFiles && !plan.Contained
 		if isWanted && at.LanguageName() == r.Symbol.Language() {
 			plan.Affected = append(plan.Affected, at.Source)
 		}

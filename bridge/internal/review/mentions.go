@@ -63,7 +63,7 @@ func newMentions(search *refs.Search, name string) mentions {
 
 // reason returns why a mention must be reviewed, or "".
 func (m mentions) reason(at site) string {
-	isParameter := m.sym.Site.Has(source.Parameter) && m.sym.Traits().NamedArguments
+	isParameter := symbol.CanBeNamed(m.sym.Site)
 	if m.sym.Rank == source.Local && !m.isMember && !isParameter || m.sym.Private || !at.IsWhole(m.name) {
 		return ""
 	}
@@ -76,7 +76,9 @@ func (m mentions) reason(at site) string {
 	text, _ := at.Syntax().TextAt(at.Offset)
 	imported, inImport := at.Syntax().ImportAt(at.Offset)
 	isTitle := at.Syntax().Outline.DeclAt(text.Start).Is(source.Test)
-	if text.Kind != source.String || inImport && !imported.Mock || isTitle || at.IsBundle() {
+	quoted, _ := at.Syntax().QuotedNameAt(at.Offset)
+	namesAnother := quoted.Lookup == source.AsOwnName && at.Source != m.sym.Site.Source
+	if text.Kind != source.String || inImport && !imported.Mock || isTitle || namesAnother || at.IsBundle() {
 		return ""
 	}
 	// Nothing can look up by name what a language like Go keeps private.
@@ -93,7 +95,7 @@ func (m mentions) reason(at site) string {
 		return when(m.isLookedUp(at), whyString)
 	case follows(at, ".") || follows(at, ":"):
 		isPath := !bytes.ContainsAny(content, " /") && !precedes(at, m.name, "-")
-		return when(isPath && (IsDistinctive(m.name) || m.followsModule(at)), whyString)
+		return when(isPath && (IsDistinctive(m.name) && at.Traits().DottedPaths || m.followsModule(at)), whyString)
 	}
 	return when(isAfterImport(at), whyString)
 }
@@ -113,6 +115,10 @@ func (m mentions) isLookedUp(at site) bool {
 	quoted, _ := at.Syntax().QuotedNameAt(at.Offset)
 	if quoted.Lookup == source.AsMember && m.isMember {
 		return true
+	}
+	mayBeFilled := m.sym.Is(source.Field) && refs.MayBeFilledByName(m.sym)
+	if quoted.Lookup == source.AsKey && at.Traits().KeysApart && !mayBeFilled && !at.Syntax().Reflects {
+		return false
 	}
 	return IsDistinctive(m.name) || m.isNear(at) || len(m.sym.Decorators) > 0 && !m.isMember
 }

@@ -45,6 +45,9 @@ type File struct {
 	// become part of the line above unless that is sure to have ended.
 	LooseStatements []int
 
+	// Reflects means that the file may get or set members by names that it computes.
+	Reflects bool
+
 	// Errors are the regions that the parser could not read.
 	Errors []Span
 	// Unbalanced is true of an unparsed file whose brackets do not pair up.
@@ -129,6 +132,8 @@ const (
 	AsParameter
 	// AsInjected names what a framework is to pass or run, as a parameter would.
 	AsInjected
+	// AsOwnName is the "T" of T = TypeVar("T").
+	AsOwnName
 )
 
 // QuotedName is a string that names code.

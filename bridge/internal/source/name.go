@@ -54,6 +54,10 @@ const (
 	Guessed
 	// OwnClass is a Call of the current class that does not name it: cls(), type(self)().
 	OwnClass
+	// Unnamed is a Parameter that no caller can name: *x, or one before "/".
+	Unnamed
+	// Spreads is a Call with labels that the text does not show: x(**options).
+	Spreads
 )
 
 // Has reports whether the set holds any of some roles.

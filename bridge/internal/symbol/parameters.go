@@ -9,9 +9,14 @@ import (
 // Where callers can name a parameter, it is more than a local. It is one symbol
 // across overloads, and a framework may fill it with whatever has its name.
 
+// CanBeNamed reports whether a site declares a parameter that callers can name.
+func CanBeNamed(at attempt.Site) bool {
+	return at.Traits().NamedArguments && at.Has(source.Parameter) && !at.Has(source.Unnamed)
+}
+
 // FunctionOf returns the function that has a parameter at a site, if callers can name that.
 func FunctionOf(a *attempt.Attempt, parameter attempt.Site) (Declared, bool) {
-	if !parameter.Traits().NamedArguments || !parameter.Has(source.Parameter) {
+	if !CanBeNamed(parameter) {
 		return Declared{}, false
 	}
 	d := a.Outline(parameter.Source).FunctionAround(parameter.Offset)

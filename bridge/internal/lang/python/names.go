@@ -38,10 +38,8 @@ func (r *reader) role(n *node, in scope) source.Role {
 		return source.Declares
 	case n.IsField("name", "keyword_argument"), n.Parent.Is("keyword_pattern") && n.Previous == nil:
 		return source.ArgumentLabel
-	case isParameter(n) && n.Parent.Is("default_parameter"):
-		return source.Declares | source.Parameter | source.Guessed
 	case isParameter(n):
-		return source.Declares | source.Parameter
+		return parameterRole(n)
 	case n.IsField("attribute", "attribute"):
 		whole = n.Parent
 		role = source.Member | r.receiverRole(whole.Child("object"), in)
@@ -52,6 +50,8 @@ func (r *reader) role(n *node, in scope) source.Role {
 	switch {
 	case isCalled(whole) && r.isOwnClass(whole, in):
 		role |= source.Call | source.OwnClass
+	case isCalled(whole) && whole.Parent.Child("arguments").Find("dictionary_splat") != nil:
+		role |= source.Call | source.Spreads
 	case isCalled(whole):
 		role |= source.Call
 	case whole.IsField("left", "augmented_assignment"):
@@ -120,6 +120,25 @@ func isParameter(n *node) bool {
 	}
 	return n.Parent.Is("parameters", "lambda_parameters", "typed_parameter") ||
 		n.IsField("name", "default_parameter", "typed_default_parameter")
+}
+
+func parameterRole(n *node) source.Role {
+	role := source.Declares | source.Parameter
+	if n.Parent.Is("default_parameter") {
+		role |= source.Guessed
+	}
+	if n.Parent.Is("list_splat_pattern", "dictionary_splat_pattern") {
+		return role | source.Unnamed
+	}
+	if !n.Parent.Is("parameters", "lambda_parameters") {
+		n = n.Parent
+	}
+	for later := n; later != nil; later = later.Next {
+		if later.Is("positional_separator") {
+			return role | source.Unnamed
+		}
+	}
+	return role
 }
 
 // isAliasName recognises the X of "type X = …" and "type X[T] = …".

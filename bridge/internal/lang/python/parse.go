@@ -17,9 +17,10 @@ var grammar *treesitter.Grammar
 type reader struct {
 	src  []byte
 	file *source.File
-	// looksUpByName means that the file may find a member by a name that it computes.
-	looksUpByName bool
 }
+
+// reflection is how code reaches a member by a name that it computes.
+var reflection = []string{"getattr", "hasattr", "setattr", "__dict__", "vars(", "globals()"}
 
 // Parse implements [lang.Language].
 func (l Language) Parse(path string, src []byte) *source.File {
@@ -28,7 +29,7 @@ func (l Language) Parse(path string, src []byte) *source.File {
 		return l.Language.Parse(path, src)
 	}
 	r := &reader{src: src, file: &source.File{Parsed: true, Errors: tree.Errors}}
-	r.looksUpByName = bytes.Contains(src, []byte("getattr")) || bytes.Contains(src, []byte("hasattr")) || bytes.Contains(src, []byte("globals()"))
+	r.file.Reflects = slices.ContainsFunc(reflection, func(word string) bool { return bytes.Contains(src, []byte(word)) })
 	r.read(tree.Root, scope{})
 	r.file.Sort()
 	r.markRepeats()

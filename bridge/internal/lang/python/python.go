@@ -34,6 +34,7 @@ func New() Language {
 		DuckTyped:           true,
 		Hosts:               []string{"cython"},
 		NamedArguments:      true,
+		KeysApart:           true,
 		PackageFile:         "__init__.py",
 		Stubs:               true,
 		MembersInClassScope: true,

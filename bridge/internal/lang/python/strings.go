@@ -46,6 +46,9 @@ func isDocstring(n *node) bool {
 // byName are the functions whose second argument names a member of their first.
 var byName = []string{"getattr", "setattr", "hasattr", "delattr", "patch.object"}
 
+// selfNaming are the functions that make a type, and take its name first.
+var selfNaming = strings.Fields("TypeVar TypeVarTuple ParamSpec NewType TypeAliasType NamedTuple namedtuple TypedDict Enum IntEnum StrEnum Flag")
+
 // keyMethods are those of a mapping whose first argument is a key.
 var keyMethods = []string{"get", "pop", "setdefault"}
 
@@ -61,7 +64,7 @@ func (r *reader) quotedName(n *node) {
 	if name := lastName(owner); name != nil {
 		quoted.Owner, quoted.OwnerAt = r.text(name), name.Start
 	}
-	if quoted.Lookup == 0 && r.looksUpByName {
+	if quoted.Lookup == 0 && r.file.Reflects {
 		quoted.Lookup, quoted.Span = r.partOfName(n, content)
 	}
 	if quoted.Lookup != 0 {
@@ -97,6 +100,8 @@ func (r *reader) argumentLookup(n, function *node) (source.Lookup, *node) {
 	switch {
 	case n == first && name == "cast":
 		return source.AsType, nil
+	case n == first && slices.Contains(selfNaming, name) && r.isAssignedTo(function.Parent, r.text(n.Find("string_content"))):
+		return source.AsOwnName, nil
 	case n == first && function.Is("attribute") && slices.Contains(keyMethods, name):
 		return source.AsKey, function.First
 	case n.Previous.Previous == first && slices.ContainsFunc(byName, func(end string) bool { return strings.HasSuffix("."+r.text(function), "."+end) }):
@@ -105,6 +110,10 @@ func (r *reader) argumentLookup(n, function *node) (source.Lookup, *node) {
 		return source.AsExport, nil
 	}
 	return 0, nil
+}
+
+func (r *reader) isAssignedTo(value *node, name string) bool {
+	return value.IsField("right", "assignment") && r.text(value.Parent.First) == name
 }
 
 // partOfName recognises the fixed part of a name that is put together: "visit_" + kind,

@@ -42,6 +42,9 @@ func (r *reader) name(n *node, in scope) {
 	}
 	r.file.AddName(nameStart(n), role)
 	r.linkKey(n)
+	if role.Has(source.Parameter) {
+		r.linkParameter(n)
+	}
 	if role.Has(source.Declares) && !role.Has(source.Parameter) && !in.local {
 		r.destructured(n, role, in)
 	}
@@ -55,6 +58,17 @@ func (r *reader) linkKey(n *node) {
 	}
 	if member.Parent.Is("object") {
 		r.file.AddLink(n.Start, member.Parent.Span)
+	}
+}
+
+// linkParameter ties a parameter to its function, or to its catch clause.
+func (r *reader) linkParameter(n *node) {
+	owner := outermostPattern(n).Parent
+	for owner.Is("required_parameter", "optional_parameter", "formal_parameters") {
+		owner = owner.Parent
+	}
+	if owner != nil {
+		r.file.AddLink(n.Start, owner.Span)
 	}
 }
 
