@@ -125,3 +125,16 @@ func Signatures(file *source.File, src []byte) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// ImplicitUsers lists the declarations that a language's conventions may use without their names.
+func ImplicitUsers(conventions lang.Conventions, path string) View {
+	return func(file *source.File, _ []byte) string {
+		var names []string
+		for _, d := range file.Outline {
+			if conventions.ImplicitUse(lang.Symbol{Decl: d, Path: path, File: file}).Reason != "" {
+				names = append(names, d.Qualified())
+			}
+		}
+		return strings.Join(names, " ")
+	}
+}
