@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -65,6 +66,16 @@ func (a *Attempt) Source(name string) (*workspace.Source, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	return a.adopt(s), nil
+}
+
+// MayExist reports whether the disk has something at a path, under any ending or none.
+func (a *Attempt) MayExist(name string) bool {
+	entries, _ := os.ReadDir(filepath.Dir(a.abs(name))) // a missing folder holds nothing
+	base := filepath.Base(a.abs(name))
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return e.Name() == base || strings.HasPrefix(e.Name(), stem+".")
+	})
 }
 
 // CheckPath returns a miss unless a path is a known file or folder.

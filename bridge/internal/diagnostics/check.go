@@ -23,9 +23,13 @@ type checker struct {
 	errors, warnings []format.Hit
 	tried            []string
 	checked          map[string]bool
+	// comparing means that only the errors that a change caused are wanted.
+	comparing bool
 }
 
-func newChecker(a *attempt.Attempt) *checker { return &checker{a: a, checked: map[string]bool{}} }
+func newChecker(a *attempt.Attempt) *checker {
+	return &checker{a: a, checked: map[string]bool{}, comparing: true}
+}
 
 // check tries every file. One that no server checks leaves a gap.
 func (c *checker) check(files []*workspace.File) {
@@ -41,6 +45,9 @@ func (c *checker) check(files []*workspace.File) {
 		for _, s := range sources {
 			if problems, ok := found[s]; ok {
 				c.checked[s.Path] = true
+				if c.comparing {
+					problems = slices.Concat(problems, brokenImports(c.a, s, problems))
+				}
 				c.describe(s, problems)
 			}
 		}

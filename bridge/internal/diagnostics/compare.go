@@ -3,7 +3,9 @@ package diagnostics
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -87,7 +89,7 @@ func NewErrors(before, after Inspection, reword func(string) string) []format.Hi
 	for _, h := range unmatched {
 		// A server may word one error differently each time, as in the order of a union.
 		wasThere := slices.ContainsFunc(before.Errors, func(old format.Hit) bool {
-			return old.Path == h.Path && old.Line == h.Line && old.Column == h.Column && old.Text == h.Text && oldPlaces[keyOf(old)] > 0
+			return old.Path == h.Path && old.Line == h.Line && old.Column == h.Column && old.Text == h.Text && hasSameWords(old.Note, h.Note) && oldPlaces[keyOf(old)] > 0
 		})
 		if key := keyOf(h).message; oldMessages[key] > 0 {
 			oldMessages[key]--
@@ -96,4 +98,11 @@ func NewErrors(before, after Inspection, reword func(string) string) []format.Hi
 		}
 	}
 	return fresh
+}
+
+func hasSameWords(x, y string) bool {
+	words := func(text string) []string {
+		return slices.Sorted(strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	}
+	return slices.Equal(words(x), words(y))
 }

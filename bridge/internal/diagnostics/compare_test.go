@@ -23,7 +23,8 @@ func TestNewErrors(t *testing.T) {
 		{"old, on a changed line", "a bad x", "a bad y", ""},
 		{"a second of the same", "a bad x", "a bad y, a bad x", "y"},
 		{"old, under the new name", "a no-old x", "a no-new x", ""},
-		{"old, in other words", "a bad x", "a wrong x", ""},
+		{"old, in another order", "a p|q x", "a q|p x", ""},
+		{"another in its place", "a bad x", "a wrong x", "x"},
 		{"a second at that place", "a bad x", "a bad x, a wrong x", "x"},
 		{"in a file that was not checked before", "", "b bad x", ""},
 	} {

@@ -31,6 +31,7 @@ func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
 		files = withoutBundles(a, files)
 	}
 	c := newChecker(a)
+	c.comparing = false
 	c.check(files[:min(len(files), maxFiles)])
 	if len(files) > maxFiles {
 		a.Gap(fmt.Sprintf("at most %d files are checked at once; give a smaller folder", maxFiles), pathsOf(files[maxFiles:])...)

@@ -38,7 +38,7 @@ func isUnused(a *attempt.Attempt, answer *format.Answer, sym *symbol.Symbol, blo
 			items = append(items, review.Item{Site: derived.Site, Verdict: format.Possible, Reason: derived.Reason})
 		}
 	}
-	items = slices.Concat(items, review.Users(implicit.Users(a, sym, search.Family)), overridden(a, search))
+	items = slices.Concat(items, review.Users(implicit.Users(a, sym, search.Family)), overridden(a, search), sideEffects(a, sym))
 	answer.Edit.Review = review.Hits(a, items)
 	switch {
 	case len(items) > 0 && !options.Force:
@@ -52,6 +52,25 @@ func isUnused(a *attempt.Attempt, answer *format.Answer, sym *symbol.Symbol, blo
 		a.Note("%d overrides, overridden members or uses of them remain", n)
 	}
 	return true
+}
+
+// sideEffects lists the calls of the workspace's own functions in a variable's value,
+// as in "registered = register(plugin)". They would no longer run.
+func sideEffects(a *attempt.Attempt, sym *symbol.Symbol) []review.Item {
+	if !sym.Is(source.Variable, source.Constant) || sym.Callable {
+		return nil
+	}
+	var items []review.Item
+	for _, name := range sym.Site.Syntax().NamesIn(sym.Span) {
+		at := sym.Site.Moved(int(name.Offset))
+		isOwnFunction := func(target attempt.Site) bool {
+			return !target.Outside && a.DeclAt(target).Is(source.Function, source.Method)
+		}
+		if at.Has(source.Call) && !at.Has(source.InFunction) && slices.ContainsFunc(a.Meaning(at), isOwnFunction) {
+			items = append(items, review.Item{Site: at, Verdict: format.Possible, Reason: "a call in its value, which may be there for its effect"})
+		}
+	}
+	return items
 }
 
 // overridden lists the uses of a base's member, which would get that in place of the override.

@@ -34,8 +34,8 @@ type Plan struct {
 	Reword func(string) string
 	// Contained means that nothing changes that another file could see.
 	Contained bool
-	// Detail tells apart requests about one subject in the history, as a rename's new name does.
-	Detail string
+	// Request is kept in the history, so that a later call can recognise this one. It may be "".
+	Request string
 }
 
 // Options are what every edit can be asked.
@@ -123,8 +123,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	paths := checkedPaths(append(changed, plan.Affected...))
 	// Half of the time that is left goes to each check, before and after.
 	before := diagnostics.Inspect(a, paths, dependents(a, plan, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
-	request := Request(answer.Op, answer.Subject, plan.Detail)
-	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: request, Rewrites: rewrites}); err != nil {
+	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: plan.Request, Rewrites: rewrites}); err != nil {
 		return nil, err
 	}
 	answer.Edit.Applied = true
@@ -139,11 +138,6 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	answer.Edit.Verified = before.Complete && after.Complete
 	answer.Edit.NewErrors = diagnostics.NewErrors(before, after, reword)
 	return answer, nil
-}
-
-// Request is how the history names what an edit was asked.
-func Request(op format.Op, subject, detail string) string {
-	return string(op) + " " + subject + " " + detail
 }
 
 // keepFormat formats new content if the file was in its language's standard format.

@@ -87,3 +87,33 @@ func MayFlowInto(a *attempt.Attempt, key, member attempt.Site) bool {
 	}
 	return len(keys) == 0 || hasRequired && required > 0
 }
+
+// CanStandIn reports whether a member's class has every public method of another's,
+// so that its objects work wherever those of the other do.
+func CanStandIn(a *attempt.Attempt, member, other attempt.Site) bool {
+	class, replaced := a.DeclAt(member).Parent, a.DeclAt(other).Parent
+	if !member.Traits().DuckTyped || other.Ignored || !class.Is(source.Class) || !replaced.Is(source.Class) {
+		return false
+	}
+	lineage := append(Ancestors(a, member.Moved(class.At)), member.Moved(class.At))
+	return !slices.ContainsFunc(a.Outline(other.Source).Members(replaced), func(d *source.Decl) bool {
+		isPublic := d.Is(source.Method) && !d.Implicit && !d.Private && !strings.HasPrefix(d.Name, "_")
+		return isPublic && len(MembersOf(a, lineage, d.Name)) == 0
+	})
+}
+
+// MayOverrideUnseen reports whether a method may override another through a link that
+// no server follows: a base that is a variable, or objects that are joined at run time.
+func MayOverrideUnseen(a *attempt.Attempt, method, base attempt.Site) bool {
+	d, overridden := a.DeclAt(method), a.DeclAt(base)
+	if !method.Traits().DuckTyped || method.Ignored || !d.Is(source.Method) || !overridden.Is(source.Method) || overridden.Owner == "" {
+		return false
+	}
+	if d.Parent.IsType() {
+		class := method.Moved(d.Parent.At)
+		return slices.ContainsFunc(UnresolvedBases(a, append(Ancestors(a, class), class)), func(name site) bool {
+			return len(a.Meaning(name)) > 0 // Otherwise it is from a library that is not installed.
+		})
+	}
+	return d.Owner != overridden.Owner && source.Words(method.Bytes(), overridden.Owner) != nil
+}

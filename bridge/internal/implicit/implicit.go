@@ -4,6 +4,7 @@
 package implicit
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func Users(a *attempt.Attempt, sym *symbol.Symbol, family hierarchy.Family) []Us
 	}
 	users := byConvention(a, sym)
 	if len(users) == 0 {
-		users = byLibrary(a, sym, family)
+		users = slices.Concat(byLibrary(a, sym, family), byEncoder(a, sym), bySubclassHook(a, sym))
 	}
 	return slices.Concat(users, byComputedName(a, sym), byModule(a, sym))
 }
@@ -77,6 +78,48 @@ func byLibrary(a *attempt.Attempt, sym *symbol.Symbol, family hierarchy.Family) 
 		return found("the base " + names[0].Word() + " could not be resolved, and may use it")
 	}
 	return nil
+}
+
+// byEncoder finds a function that makes a value of a field's type, and calls an encoder.
+func byEncoder(a *attempt.Attempt, field *symbol.Symbol) []User {
+	calls := field.Traits().EncoderCalls
+	if calls == nil || !field.Is(source.Field) || !field.Parent.IsType() || lang.IsPrivate(field.Site.Language, field.ForRules()) {
+		return nil
+	}
+	for _, at := range a.CodeSites(field.Language(), field.Parent.Name) {
+		function := a.Outline(at.Source).FunctionAround(at.Offset)
+		if function == nil || at.Offset < function.HeaderEnd && isPointer(at) {
+			continue
+		}
+		for _, name := range at.Syntax().NamesIn(function.Span) {
+			if call := at.Moved(int(name.Offset)); call.Has(source.Call) && slices.Contains(calls, call.Word()) {
+				return []User{{call, lang.ImplicitUse{Reason: "an encoder may read the field by reflection", ByName: true}}}
+			}
+		}
+	}
+	return nil
+}
+
+// isPointer recognises the T of *T and *pkg.T. A parameter of such a type is seldom what gets encoded.
+func isPointer(at attempt.Site) bool {
+	if at.Has(source.Member) {
+		at = at.Moved(at.Syntax().NameBefore(at.Offset))
+	}
+	return bytes.HasSuffix(at.Bytes()[:at.Offset], []byte("*"))
+}
+
+// bySubclassHook finds a base in the workspace that is told of each class that extends it.
+func bySubclassHook(a *attempt.Attempt, class *symbol.Symbol) []User {
+	hook := class.Traits().SubclassHook
+	if hook == "" || !class.Is(source.Class) {
+		return nil
+	}
+	bases := attempt.Keep(hierarchy.Ancestors(a, class.Site), func(base attempt.Site) bool { return !base.Ignored })
+	var users []User
+	for _, at := range hierarchy.MembersOf(a, bases, hook) {
+		users = append(users, User{at, lang.ImplicitUse{Reason: "a base may register each class that extends it", ByName: true, AnyName: true}})
+	}
+	return users
 }
 
 // byComputedName finds the lookups whose fixed part fits the name, in the

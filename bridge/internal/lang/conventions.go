@@ -66,3 +66,8 @@ type Script interface {
 func IsPrivate(language Language, sym Symbol) bool {
 	return !language.CanSee(Use{Path: "elsewhere/" + sym.Path, Role: source.Member}, sym)
 }
+
+// LooselyChecked is a [Language] in which some files get no type check by default.
+type LooselyChecked interface {
+	MayGoUnchecked(path string) bool
+}

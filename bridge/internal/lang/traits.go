@@ -35,6 +35,10 @@ type Traits struct {
 	NamedArguments bool
 	// KeysApart means that a["x"] and a.x are different things.
 	KeysApart bool
+	// EncoderCalls are the functions that read or fill a value's fields by reflection.
+	EncoderCalls []string
+	// SubclassHook is the method that a class may have to learn of its subclasses.
+	SubclassHook string
 	// NoLookupByName means that a program cannot find a top-level symbol from a string.
 	NoLookupByName bool
 	// PackageFile is the file that makes a folder a package. Where there is none, an

@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -40,10 +41,18 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 		return possible(whyLiteral)
 	case hierarchy.MayBeDouble(s.a, target, own) || hierarchy.MayBeDouble(s.a, own, target):
 		return possible(whyDouble)
-	case s.hasGuessedReceiver(at):
+	case hierarchy.MayOverrideUnseen(s.a, target, own):
+		return possible(whyUnlinked)
+	case at.Syntax().KeysBeside(at.Offset) != nil && own.Syntax().Reflects && namesOwner(at, s.Symbol):
+		return possible(whyLiteral)
+	case s.hasGuessedReceiver(at), at != target && hierarchy.CanStandIn(s.a, own, target) && s.hasInferredReceiver(at):
 		return possible(whyGuessed)
 	}
 	return Classification{}, false
+}
+
+func namesOwner(at site, member *symbol.Symbol) bool {
+	return member.Owner != "" && source.Words(at.Bytes(), member.Owner) != nil
 }
 
 func (s *Search) injected(provider site) (Classification, bool) {
@@ -60,39 +69,6 @@ func (s *Search) injected(provider site) (Classification, bool) {
 func (s *Search) isInMock(at site) bool {
 	imported, ok := at.Syntax().ImportAt(at.Offset)
 	return ok && imported.Mock && at.Syntax().KeysBeside(at.Offset) != nil && hierarchy.MayImport(imported.Module, s.Symbol.Site.Source)
-}
-
-// hasGuessedReceiver reports whether the server only guesses the type of the x in
-// "x.name": from a default value, or from one of several assignments to a member.
-func (s *Search) hasGuessedReceiver(at site) bool {
-	if !at.Traits().DuckTyped || !at.Has(source.OnName) || at.Has(source.OnSelf) {
-		return false
-	}
-	receiver := at.Moved(at.Syntax().NameBefore(at.Offset))
-	if !receiver.Has(source.Member) {
-		function := s.a.Outline(at.Source).FunctionAround(at.Offset)
-		return function != nil && slices.ContainsFunc(symbol.Parameters(s.a, at.Moved(function.At)), func(parameter site) bool {
-			return parameter.Has(source.Guessed) && parameter.Word() == receiver.Word()
-		})
-	}
-	// Only the server can tell which member this is, and it is spared where no member of the name is guessed.
-	writes := attempt.Keep(s.a.CodeSites(at.LanguageName(), receiver.Word()), func(write site) bool { return write.Has(source.Guessed) })
-	if len(writes) == 0 {
-		return false
-	}
-	declarations := s.a.Targets(receiver)
-	return len(declarations) > 0 && declarations[0].Has(source.Guessed) && !declarations[0].Outside && !s.isAssignedTypedName(declarations[0])
-}
-
-// isAssignedTypedName recognises "self.store = store", where store is a parameter with a type.
-func (s *Search) isAssignedTypedName(target site) bool {
-	value := target.Moved(max(target.Syntax().NameAfter(target.Offset), 0))
-	d := s.a.DeclAt(target)
-	if value.Offset+len(value.Word()) != d.End {
-		return false
-	}
-	declarations := s.a.Targets(value)
-	return len(declarations) == 1 && declarations[0].Has(source.Parameter) && !declarations[0].Has(source.Guessed)
 }
 
 // throughCopy is for a target that may be the symbol itself, in a second copy of its module.
@@ -160,4 +136,43 @@ func (s *Search) siblingModule(at site, module *workspace.Source) *workspace.Fil
 		return nil
 	}
 	return sibling
+}
+
+// moduleIsValue is true of a module whose name stands alone in code, as in "boot(plugin)".
+// It is also true if nothing is known to use the symbol, as in a plugin that is loaded by name.
+func (s *Search) moduleIsValue() bool {
+	module := s.Symbol.Site.Source
+	isUsed := false
+	for at := range s.Listed {
+		isUsed = isUsed || !s.Symbol.IsAmong(at)
+	}
+	return !isUsed || slices.ContainsFunc(hierarchy.Importers(s.a, module), func(importer *workspace.Source) bool {
+		return slices.ContainsFunc(moduleNames(importer, module), func(name string) bool { return standsAlone(importer, name) })
+	})
+}
+
+// moduleNames returns the names under which a file may hold a whole module.
+func moduleNames(importer, module *workspace.Source) []string {
+	own := attempt.ModuleName(module)
+	names := []string{own}
+	for _, imported := range importer.Syntax().Imports {
+		if imported.Namespace != "" && hierarchy.MayImport(imported.Module, module) {
+			names = append(names, imported.Namespace)
+		}
+	}
+	for _, offset := range source.Words(importer.Bytes(), own) {
+		if alias, ok := attempt.SiteAt(importer, offset).ImportAlias(); ok {
+			names = append(names, alias.Word())
+		}
+	}
+	return names
+}
+
+// standsAlone reports whether a file passes on the value of a name, and not just its members.
+func standsAlone(file *workspace.Source, name string) bool {
+	return slices.ContainsFunc(source.Words(file.Bytes(), name), func(offset int) bool {
+		at := attempt.SiteAt(file, offset)
+		isQualifier := bytes.HasPrefix(file.Bytes()[offset+len(name):], []byte("."))
+		return at.IsCode() && !isQualifier && !at.Has(source.Imported|source.Declares|source.Call|source.ArgumentLabel|source.Member)
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
@@ -27,6 +28,7 @@ const (
 	whyLiteral    = "in an object that may be a value of its type"
 	whyDouble     = "in a class that may stand in for its class"
 	whyMock       = "in what a test puts in place of its module"
+	whyUnlinked   = "a member that may override it, through a base that is not known"
 	whyGuessed    = "on a value whose type is only guessed"
 	whyBroken     = "not resolved, because of a syntax error"
 )
@@ -62,7 +64,7 @@ func mayHost(language string, sym *symbol.Symbol) bool {
 
 // lacksImport reports whether a site can only be a member of some object, while the
 // symbol is top-level and the file imports nothing like its module. A distinctive
-// name is never ruled out so, since a module can be passed as a value.
+// name is never ruled out so.
 func lacksImport(sym *symbol.Symbol, at site) bool {
 	isTopLevel := sym.Owner == "" && !sym.IsMember() && sym.Rank == source.Named && !sym.Assigned
 	if !isTopLevel || !at.Syntax().Parsed || at.Source == sym.Site.Source || !at.Has(source.Member) || strings.ToLower(sym.Name) != sym.Name || strings.Contains(sym.Name, "_") {
@@ -89,9 +91,13 @@ type rules struct {
 	relatedDecls, listed map[site]bool
 	// reconsider says when it is no proof that a site resolves to another declaration.
 	reconsider func(at, target site) (Classification, bool)
+	// moduleIsValue reports whether the symbol's module may be passed around as an object.
+	moduleIsValue func() bool
 }
 
-func (s *Search) rules() rules { return rules{s.a, s.Symbol, s.RelatedDecls, s.Listed, s.reconsider} }
+func (s *Search) rules() rules {
+	return rules{s.a, s.Symbol, s.RelatedDecls, s.Listed, s.reconsider, sync.OnceValue(s.moduleIsValue)}
+}
 
 func (s *Search) isBuildOutput(at site) bool {
 	_, inside := s.a.Workspace.Rel(at.Abs())
@@ -125,7 +131,7 @@ func (r rules) unresolved(at site) Classification {
 	if at.IsKeyword() || r.declaresAnother(at) {
 		return Classification{Verdict: format.Other, Target: at}
 	}
-	if r.symbol.Traits().DuckTyped && !at.Syntax().Damaged() && lacksImport(r.symbol, at) {
+	if r.symbol.Traits().DuckTyped && !at.Syntax().Damaged() && lacksImport(r.symbol, at) && !r.moduleIsValue() {
 		return Classification{Verdict: format.Other}
 	}
 	// An error in the declaring file may hide the declaration from the server.

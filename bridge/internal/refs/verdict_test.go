@@ -96,7 +96,7 @@ func doubts(doubted site) func(at, target site) (Classification, bool) {
 
 func TestUnresolved(t *testing.T) {
 	r := rules{symbol: symbolAt(marked("lib.py", "def ‸run(): ...")[0]), facts: syntaxFacts{"win.go": {Variant: servers.Variant{GOOS: "windows"}}}}
-	r.reconsider = doubts(site{})
+	r.reconsider, r.moduleIsValue = doubts(site{}), func() bool { return false }
 	for _, c := range []struct {
 		path, content string
 		want          format.Verdict

@@ -75,7 +75,7 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 		return slices.ContainsFunc(sites, func(at site) bool { return at.Source == use.Source && (scope == nil || scope.Contains(at.Offset)) })
 	}
 	if scope, ok := r.Symbol.Site.Syntax().ScopeOf(r.Symbol.Site.Offset); ok && r.aliases == nil && r.Symbol.Rank == source.Local {
-		return scope.Contains(use.Offset)
+		return scope.Contains(use.Offset) && !outline.DeclAt(use.Offset).Is(source.Method, source.Property)
 	}
 	// A parameter is a local of each override that has it.
 	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local

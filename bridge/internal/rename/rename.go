@@ -69,8 +69,8 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 	if err != nil {
 		return nil, err
 	}
-	if renamed := r.alreadyRenamed(spec, symbols); renamed != nil {
-		return r.finishLeftovers(answer, spec, renamed)
+	if renamed, old := r.alreadyRenamed(spec, symbols); renamed != nil {
+		return r.finishLeftovers(answer, renamed, old)
 	}
 	sym := edit.One(a, answer, spec, oneForFamily(a, symbols), options.Options)
 	if sym == nil || !isAlias(sym) && !edit.IsEditable(answer, sym) {
@@ -211,7 +211,7 @@ const maxOtherFiles = 50
 
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
-	plan := &edit.Plan{Detail: r.old + " " + r.new, Contained: r.isLocal()}
+	plan := &edit.Plan{Request: r.request(), Contained: r.isLocal()}
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}

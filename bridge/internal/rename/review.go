@@ -1,17 +1,14 @@
 package rename
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
-	"github.com/lspbridge/lspbridge/bridge/internal/edit"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/implicit"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
-	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -112,49 +109,4 @@ func (r *renaming) chooseAlso(items []review.Item) error {
 
 func isAt(at site, place resolve.Place) bool {
 	return place.Holds(at.Path) && at.LineNumber() == place.Line && (place.Column == 0 || at.OffsetColumn(at.Offset) == place.Column)
-}
-
-// alreadyRenamed returns the symbol of an earlier rename, if this is a second call
-// that adds places to it. Otherwise it returns nil.
-func (r *renaming) alreadyRenamed(spec resolve.Spec, symbols []*symbol.Symbol) *symbol.Symbol {
-	if len(r.options.Also) == 0 {
-		return nil
-	}
-	if len(symbols) == 1 && symbols[0].Asked == r.new { // The spec is a place.
-		return symbols[0]
-	}
-	// The old name may have other meanings, which must not be renamed in its stead.
-	if len(symbols) > 0 && r.earlierName(spec) == "" || spec.Name == "" {
-		return nil
-	}
-	spec.Name = r.new
-	renamed, _ := resolve.ForEdit(r.a, spec) // the place has been checked
-	if renamed = oneForFamily(r.a, renamed); len(renamed) != 1 {
-		return nil
-	}
-	return renamed[0]
-}
-
-// earlierName returns the name that a recent rename of the same spec to the same new
-// name replaced, or "".
-func (r *renaming) earlierName(spec resolve.Spec) string {
-	for _, request := range r.a.RecentRequests() {
-		names, isSame := strings.CutPrefix(request, edit.Request(format.Rename, spec.Text, ""))
-		if old, ok := strings.CutSuffix(names, " "+r.new); isSame && ok {
-			return old
-		}
-	}
-	return ""
-}
-
-// finishLeftovers changes the picked occurrences of the name that a symbol had before.
-func (r *renaming) finishLeftovers(answer *format.Answer, spec resolve.Spec, renamed *symbol.Symbol) (*format.Answer, error) {
-	answer.Results = []format.Result{{Symbol: renamed.Describe()}}
-	r.old = cmp.Or(spec.Name, r.earlierName(spec))
-	if r.old == "" || r.old == r.new {
-		return edit.Decline(answer, nil, "%s is renamed already; to change more places, give its old name as the symbol", renamed.Qualified()), nil
-	}
-	renamed.Asked = r.old
-	r.Search = refs.Find(r.a, renamed)
-	return r.commit(answer, nil)
 }

@@ -64,11 +64,14 @@ func newMentions(search *refs.Search, name string) mentions {
 // reason returns why a mention must be reviewed, or "".
 func (m mentions) reason(at site) string {
 	isParameter := symbol.CanBeNamed(m.sym.Site)
+	if m.isFilledIn(at) {
+		return whyTemplate
+	}
 	if m.sym.Rank == source.Local && !m.isMember && !isParameter || m.sym.Private || !at.IsWhole(m.name) {
 		return ""
 	}
 	if at.Language == nil {
-		if isParameter || isProse(at.Path) {
+		if isParameter || isProse(at.Path) && !m.isInTextTemplate(at) {
 			return ""
 		}
 		return m.inOtherFile(at)
@@ -88,16 +91,35 @@ func (m mentions) reason(at site) string {
 	content := at.Bytes()[text.Start:text.End]
 	switch {
 	case isParameter:
-		return when(nameList.Match(content) && m.isNear(at), whyString)
+		return when(nameList.Match(content) && (m.isNear(at) || quoted.Lookup == source.AsKey && IsDistinctive(m.name)), whyString)
 	case isInBraces(at, text.Start) && (IsDistinctive(m.name) || m.isMember == follows(at, ".")):
 		return whyTemplate
 	case nameList.Match(content):
 		return when(m.isLookedUp(at), whyString)
+	case m.sym.Is(source.Field) && m.isInOwnClass(at) && bytes.HasPrefix(at.Bytes()[text.End:], []byte(".split(")):
+		return whyString
 	case follows(at, ".") || follows(at, ":"):
 		isPath := !bytes.ContainsAny(content, " /") && !precedes(at, m.name, "-")
 		return when(isPath && (IsDistinctive(m.name) && at.Traits().DottedPaths || m.followsModule(at)), whyString)
 	}
 	return when(isAfterImport(at), whyString)
+}
+
+// isFilledIn recognises "{name}" and "%(name)s" in a file that takes their values from
+// its variables or members by name.
+func (m mentions) isFilledIn(at site) bool {
+	text, _ := at.Syntax().TextAt(at.Offset)
+	isHole := follows(at, "{") || follows(at, "%(") && precedes(at, m.name, ")")
+	return isHole && text.Kind == source.String && at.Source == m.sym.Site.Source && at.Syntax().Reflects && !m.sym.Callable
+}
+
+// isInTextTemplate recognises {{ .Name }} in plain text, as in the body of a mail.
+func (m mentions) isInTextTemplate(at site) bool {
+	return m.isMember && path.Ext(at.Path) == ".txt" && isInBraces(at, source.LineStart(at.Bytes(), at.Offset))
+}
+
+func (m mentions) isInOwnClass(at site) bool {
+	return at.Source == m.sym.Site.Source && m.sym.Parent != nil && m.sym.Parent.Contains(at.Offset)
 }
 
 func when(condition bool, reason string) string {

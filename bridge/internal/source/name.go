@@ -52,6 +52,9 @@ const (
 	// Guessed is a binding with no declared type, for which a server guesses one
 	// from a default value or from what is assigned first.
 	Guessed
+	// Inferred is a binding with no declared type whose value can change out of a
+	// server's sight: a container, an element of one, or a variable that is not constant.
+	Inferred
 	// OwnClass is a Call of the current class that does not name it: cls(), type(self)().
 	OwnClass
 	// Unnamed is a Parameter that no caller can name: *x, or one before "/".

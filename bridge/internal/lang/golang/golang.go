@@ -27,6 +27,7 @@ func New() Language {
 	return Language{generic.New("go", lexicon, lang.Traits{
 		ImplicitInterfaces: true,
 		Hosts:              []string{},
+		EncoderCalls:       strings.Fields("Marshal MarshalIndent Unmarshal Encode Decode"),
 		NoLookupByName:     true,
 		FixedQualifiers:    true,
 		Relatives:          lang.RelativesIncluded,

@@ -60,6 +60,8 @@ func (r *reader) role(n *node, in scope) source.Role {
 		role |= source.Write
 	case isTarget(whole) && !hasEvidentType(whole):
 		role |= source.Write | source.Declares | source.Guessed
+	case isTarget(whole) && isElementOrContainer(whole):
+		role |= source.Write | source.Declares | source.Inferred
 	case isTarget(whole):
 		role |= source.Write | source.Declares
 	}
@@ -100,6 +102,13 @@ func hasEvidentType(target *node) bool {
 	}
 	value := target.Parent.Child("right")
 	return target.Parent.Child("type") != nil || value.Is("call", "list", "dictionary", "set", "string", "integer", "tuple")
+}
+
+func isElementOrContainer(target *node) bool {
+	if !target.Parent.Is("assignment") {
+		return !target.Parent.Is("as_pattern_target")
+	}
+	return target.Parent.Child("type") == nil && target.Parent.Child("right").Is("list", "dictionary", "set")
 }
 
 func (r *reader) receiverRole(receiver *node, in scope) source.Role {

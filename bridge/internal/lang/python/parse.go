@@ -20,7 +20,7 @@ type reader struct {
 }
 
 // reflection is how code reaches a member by a name that it computes.
-var reflection = []string{"getattr", "hasattr", "setattr", "__dict__", "vars(", "globals()"}
+var reflection = []string{"getattr", "hasattr", "setattr", "__dict__", "vars(", "globals()", "locals()"}
 
 // Parse implements [lang.Language].
 func (l Language) Parse(path string, src []byte) *source.File {

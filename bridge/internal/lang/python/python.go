@@ -35,6 +35,7 @@ func New() Language {
 		Hosts:               []string{"cython"},
 		NamedArguments:      true,
 		KeysApart:           true,
+		SubclassHook:        "__init_subclass__",
 		PackageFile:         "__init__.py",
 		Stubs:               true,
 		MembersInClassScope: true,

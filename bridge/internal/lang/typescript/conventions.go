@@ -43,3 +43,6 @@ func (Language) Derive(lang.Symbol, string, lang.Use) (lang.Derived, bool) {
 
 // RunsWith implements [lang.Script].
 func (Language) RunsWith(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), "node") }
+
+// MayGoUnchecked implements [lang.LooselyChecked]. JavaScript is checked only under checkJs.
+func (Language) MayGoUnchecked(path string) bool { return isJavaScript(path) }

@@ -40,6 +40,9 @@ func (r *reader) name(n *node, in scope) {
 	if role.Has(source.Parameter) && (n.Parent.Is("assignment_pattern") || n.Parent.Child("value") != nil && n.Parent.Child("type") == nil) && r.javaScript {
 		role |= source.Guessed
 	}
+	if r.javaScript && role.Has(source.Declares) && isChangeable(n) {
+		role |= source.Inferred
+	}
 	r.file.AddName(nameStart(n), role)
 	r.linkKey(n)
 	if role.Has(source.Parameter) {
@@ -48,6 +51,14 @@ func (r *reader) name(n *node, in scope) {
 	if role.Has(source.Declares) && !role.Has(source.Parameter) && !in.local {
 		r.destructured(n, role, in)
 	}
+}
+
+// isChangeable recognises a variable that is not constant, a container, or an element of one.
+func isChangeable(n *node) bool {
+	if n.IsField("name", "variable_declarator") {
+		return !n.Parent.Parent.First.Is("const") || n.Parent.Child("value").Is("array")
+	}
+	return n.IsField("left", "for_in_statement")
 }
 
 // linkKey ties a key, a shorthand or a method to its object literal.

@@ -46,6 +46,7 @@ func (l Language) Parse(file string, src []byte) *source.File {
 		src: src, file: &source.File{Parsed: true, Errors: tree.Errors}, javaScript: isJavaScript(file),
 		imported: map[string]bool{}, lists: map[*node]*source.List{}, owners: map[*node]*source.Decl{},
 	}
+	r.file.Reflects = bytes.Contains(src, []byte("Object.assign(this"))
 	r.read(tree.Root, scope{})
 	r.file.Sort()
 	r.settleAssignments()
