@@ -74,11 +74,11 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 	anyWithin := func(scope *source.Decl, sites ...site) bool {
 		return slices.ContainsFunc(sites, func(at site) bool { return at.Source == use.Source && (scope == nil || scope.Contains(at.Offset)) })
 	}
-	if scope, ok := r.Symbol.Site.Syntax().ScopeOf(r.Symbol.Site.Offset); ok && r.aliases == nil && r.Symbol.Rank == source.Local {
-		return scope.Contains(use.Offset) && !outline.DeclAt(use.Offset).Is(source.Method, source.Property)
+	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local
+	if scope, ok := r.Symbol.Site.Syntax().ScopeOf(r.Symbol.Site.Offset); ok && isOurLocal && !scope.Contains(use.Offset) {
+		return false
 	}
 	// A parameter is a local of each override that has it.
-	isOurLocal := r.aliases == nil && r.Symbol.Rank == source.Local
 	if isOurLocal && !slices.ContainsFunc(ours, func(at site) bool {
 		return at.Has(source.Declares) && anyWithin(outline.FunctionAround(at.Offset), use)
 	}) {
