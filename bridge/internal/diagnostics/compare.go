@@ -16,7 +16,7 @@ import (
 // a while, since each is checked twice and the caller is waiting. It takes small
 // steps, because one large file can take a second.
 const (
-	fewDependents  = 20
+	fewDependents  = 40
 	dependentsTime = 3 * time.Second
 	dependentsStep = 4
 )

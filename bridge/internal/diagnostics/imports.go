@@ -33,36 +33,32 @@ func brokenImports(a *attempt.Attempt, s *workspace.Source, reported []lspclient
 			continue
 		}
 		for _, name := range missingNames(a, s, imported, module) {
-			found = append(found, lspclient.Diagnostic{Offset: name.Offset, Severity: "error", Message: imported.Module + " has no " + name.Word()})
+			found = append(found, lspclient.Diagnostic{Offset: name.Offset, Severity: "error", Message: name.Word() + " cannot be found in " + imported.Module})
 		}
 	}
 	return found
 }
 
-// missingNames returns the imported names that the server cannot resolve, and that the module never spells.
+// missingNames returns the imported names that the server cannot resolve.
 func missingNames(a *attempt.Attempt, s *workspace.Source, imported source.Import, module string) []attempt.Site {
-	target := sourceOf(a, s, module)
-	if target == nil {
+	if !isSource(a, s, module) {
 		return nil
 	}
 	var missing []attempt.Site
 	for _, name := range s.Syntax().NamesIn(imported.Span) {
 		at := attempt.SiteAt(s, int(name.Offset))
 		_, isOwnName := s.Syntax().AliasAt(at.Offset)
-		isSpelled := slices.ContainsFunc(source.Words(target.Bytes(), at.Word()), target.Syntax().IsCode)
-		if at.Has(source.Imported) && !isOwnName && !isSpelled && at.Word() != s.Traits().DefaultName && len(a.Targets(at)) == 0 {
+		if at.Has(source.Imported) && !isOwnName && at.Word() != s.Traits().DefaultName && len(a.Targets(at)) == 0 {
 			missing = append(missing, at)
 		}
 	}
 	return missing
 }
 
-// sourceOf returns the file of the importer's language at a path, with or without its ending, or nil.
-func sourceOf(a *attempt.Attempt, importer *workspace.Source, module string) *workspace.Source {
-	for _, name := range []string{module, module + path.Ext(importer.Path)} {
-		if f := a.Snapshot.File(name); f != nil && f.LanguageName() == importer.LanguageName() {
-			return a.Load(f)
-		}
-	}
-	return nil
+// isSource reports whether a path, with or without its ending, is a file of the importer's language.
+func isSource(a *attempt.Attempt, importer *workspace.Source, module string) bool {
+	return slices.ContainsFunc([]string{module, module + path.Ext(importer.Path)}, func(name string) bool {
+		f := a.Snapshot.File(name)
+		return f != nil && f.LanguageName() == importer.LanguageName()
+	})
 }

@@ -32,8 +32,8 @@ type Plan struct {
 	Affected []*workspace.Source
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
 	Reword func(string) string
-	// Contained means that nothing changes that another file could see.
-	Contained bool
+	// MayBreak is false of a dependent file in which the edit cannot cause an error. It may be nil.
+	MayBreak func(path string) bool
 	// Request is kept in the history, so that a later call can recognise this one. It may be "".
 	Request string
 }
@@ -167,16 +167,15 @@ func checkedPaths(files []*workspace.Source) []string {
 
 // dependents returns the other files in which an edit may cause errors, nearest first.
 func dependents(a *attempt.Attempt, plan *Plan, rewrites []workspace.Rewrite) []string {
-	if plan.Contained {
-		return nil
-	}
 	var changes []imports.Change
 	for _, r := range rewrites {
 		changes = append(changes, imports.Change{Path: r.Path, Language: a.Servers.Language(r.Path), Before: r.Old, After: r.New})
 	}
 	var paths []string
 	for _, f := range imports.Dependents(a.Snapshot, changes) {
-		paths = append(paths, f.Path)
+		if plan.MayBreak == nil || plan.MayBreak(f.Path) {
+			paths = append(paths, f.Path)
+		}
 	}
 	return paths
 }

@@ -117,3 +117,22 @@ func MayOverrideUnseen(a *attempt.Attempt, method, base attempt.Site) bool {
 	}
 	return d.Owner != overridden.Owner && source.Words(method.Bytes(), overridden.Owner) != nil
 }
+
+// ShapesClassOf reports whether a member's class is named in the header of another
+// member's class without being a base, as a metaclass is.
+func ShapesClassOf(a *attempt.Attempt, shaper, member attempt.Site) bool {
+	meta, class := a.DeclAt(shaper).Parent, a.DeclAt(member).Parent
+	if shaper.Ignored || member.Ignored || !meta.Is(source.Class) || !class.Is(source.Class) {
+		return false
+	}
+	return slices.ContainsFunc(append(Ancestors(a, member.Moved(class.At)), member.Moved(class.At)), func(base site) bool {
+		d := a.DeclAt(base)
+		names := base.Syntax().NamesIn(source.Span{Start: d.At, End: d.HeaderEnd})
+		for i := 1; i < len(names); i++ {
+			if names[i-1].Role.Has(source.ArgumentLabel) && base.Moved(int(names[i].Offset)).Word() == meta.Name {
+				return true
+			}
+		}
+		return false
+	})
+}

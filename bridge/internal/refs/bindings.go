@@ -57,7 +57,7 @@ func (s *Search) isInBoundFunction(at site) bool {
 // not list it. Such a site is asked about whatever the time.
 func (s *Search) mayBeUnlisted(at site) bool {
 	switch {
-	case at.Syntax().MayMisread(at.Bytes(), at.Offset), s.isInBoundFunction(at), at.Has(source.Imported):
+	case at.Syntax().MayMisread(at.Bytes(), at.Offset), s.isInBoundFunction(at), at.Has(source.Imported), len(s.twinMembers()) > 0:
 		return true
 	case at.Has(source.ArgumentLabel):
 		return s.Symbol.Traits().NamedArguments && (len(s.functions) > 0 || s.Symbol.Is(source.Field) && at.Source == s.Symbol.Site.Source)

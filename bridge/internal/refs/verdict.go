@@ -29,6 +29,8 @@ const (
 	whyDouble     = "in a class that may stand in for its class"
 	whyMock       = "in what a test puts in place of its module"
 	whyUnlinked   = "a member that may override it, through a base that is not known"
+	whyTwin       = "in the other file of its module, under another owner"
+	whyMetaclass  = "a member of a class that makes its class, or that its class makes"
 	whyGuessed    = "on a value whose type is only guessed"
 	whyBroken     = "not resolved, because of a syntax error"
 )

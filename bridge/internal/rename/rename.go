@@ -194,6 +194,19 @@ func (r *renaming) leftUnchanged() []format.Hit {
 	return r.Hits(left)
 }
 
+// mayBreak narrows the dependents that are checked for errors. A name that is no member
+// can only break where it is spelled, while a member can decide whether two types match.
+func (r *renaming) mayBreak() func(path string) bool {
+	if r.Symbol.IsMember() || r.Symbol.Is(source.Property) || symbol.CanBeNamed(r.Symbol.Site) {
+		return nil
+	}
+	spells := map[string]bool{}
+	for _, m := range slices.Concat(r.a.Matches(r.old), r.a.Matches(r.new)) {
+		spells[m.Path] = !r.isLocal()
+	}
+	return func(path string) bool { return spells[path] }
+}
+
 // isLocal reports whether only one function can see what is renamed.
 func (r *renaming) isLocal() bool {
 	sym := r.Symbol
@@ -211,7 +224,7 @@ const maxOtherFiles = 50
 
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
-	plan := &edit.Plan{Request: r.request(), Contained: r.isLocal()}
+	plan := &edit.Plan{Request: r.request(), MayBreak: r.mayBreak()}
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}
@@ -222,7 +235,7 @@ func (r *renaming) plan() *edit.Plan {
 		change.Edits, change.OldName = append(change.Edits, e), r.old
 	}
 	for _, at := range r.Sites(format.Possible, format.Other, format.Reference) {
-		isWanted := r.Verdicts[at].Verdict != format.Other || len(plan.Affected) < maxOtherFiles && !plan.Contained
+		isWanted := r.Verdicts[at].Verdict != format.Other || len(plan.Affected) < maxOtherFiles && !r.isLocal()
 		if isWanted && at.LanguageName() == r.Symbol.Language() {
 			plan.Affected = append(plan.Affected, at.Source)
 		}

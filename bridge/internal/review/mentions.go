@@ -98,6 +98,8 @@ func (m mentions) reason(at site) string {
 		return when(m.isLookedUp(at), whyString)
 	case m.sym.Is(source.Field) && m.isInOwnClass(at) && bytes.HasPrefix(at.Bytes()[text.End:], []byte(".split(")):
 		return whyString
+	case follows(at, ".") && precedes(at, m.name, "(") && IsDistinctive(m.name): // code that a program puts together
+		return whyString
 	case follows(at, ".") || follows(at, ":"):
 		isPath := !bytes.ContainsAny(content, " /") && !precedes(at, m.name, "-")
 		return when(isPath && (IsDistinctive(m.name) && at.Traits().DottedPaths || m.followsModule(at)), whyString)
@@ -135,11 +137,11 @@ func (m mentions) isLookedUp(at site) bool {
 		return IsDistinctive(m.name)
 	}
 	quoted, _ := at.Syntax().QuotedNameAt(at.Offset)
-	if quoted.Lookup == source.AsMember && m.isMember {
+	if m.isMember && (quoted.Lookup == source.AsMember || quoted.Lookup == 0 && at.Syntax().Reflects) {
 		return true
 	}
-	mayBeFilled := m.sym.Is(source.Field) && refs.MayBeFilledByName(m.sym)
-	if quoted.Lookup == source.AsKey && at.Traits().KeysApart && !mayBeFilled && !at.Syntax().Reflects {
+	mayBeFilled := m.isMember && !m.sym.Callable && refs.MayBeFilledByName(m.sym)
+	if quoted.Lookup == source.AsKey && at.Traits().KeysApart && !mayBeFilled && (!at.Syntax().Reflects || m.sym.Provides) {
 		return false
 	}
 	return IsDistinctive(m.name) || m.isNear(at) || len(m.sym.Decorators) > 0 && !m.isMember
