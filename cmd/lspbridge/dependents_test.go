@@ -121,6 +121,7 @@ func TestDependentsBeyondTheLimitAreNamed(t *testing.T) {
 	if !edited.Edit.Applied || edited.Edit.Verified || !namesTheRest(edited) {
 		t.Errorf("edit: %+v, notes %q", edited.Edit, edited.Notes)
 	}
+	p.want(0, "NOT fully checked for errors", "edit", "f", "--text", "export function f() { return 2 }")
 	if a := p.ask("diagnostics"); a.Complete || a.Checked > 500 || !namesTheRest(a) {
 		t.Errorf("diagnostics checked %d files; notes %q", a.Checked, a.Notes)
 	}

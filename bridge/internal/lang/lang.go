@@ -72,3 +72,9 @@ type FolderImporter interface {
 	// MayImportFolder is a quick test of a file's text, which may err towards true.
 	MayImportFolder(src []byte) bool
 }
+
+// CommentDeclarer is a [Language] in which a comment can declare a type.
+type CommentDeclarer interface {
+	// MayDeclareNext reports whether the name after the start of a comment may be declared by it.
+	MayDeclareNext(start []byte) bool
+}

@@ -210,7 +210,7 @@ func (r *renaming) mayBreak() func(path string) bool {
 // isLocal reports whether only one function can see what is renamed.
 func (r *renaming) isLocal() bool {
 	sym := r.Symbol
-	isVariable := sym.Rank == source.Local && sym.Is(source.Variable, source.Constant) && sym.Site.Syntax().Parsed
+	isVariable := sym.Rank == source.Local && sym.Is(source.Variable, source.Constant) && sym.Site.Has(source.InFunction)
 	return r.aliases == nil && isVariable && !symbol.CanBeNamed(sym.Site)
 }
 

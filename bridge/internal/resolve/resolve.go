@@ -9,6 +9,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -38,6 +39,9 @@ func Symbols(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		return symbols, nil
 	}
 	if symbols := inherited(a, spec); len(symbols) > 0 {
+		return symbols, nil
+	}
+	if symbols := inComments(a, matches); len(symbols) > 0 {
 		return symbols, nil
 	}
 	for _, m := range matches {
@@ -178,6 +182,24 @@ func sample(uses []site, wanted string) []site {
 	}
 	all := slices.Concat(first, rest)
 	return all[:min(len(all), maxProbes)]
+}
+
+// inComments finds a type that a comment declares, where the server agrees that it does.
+func inComments(a *attempt.Attempt, matches []workspace.Match) []*symbol.Symbol {
+	var declared []site
+	for _, m := range matches {
+		language, ok := m.Language.(lang.CommentDeclarer)
+		if !ok {
+			continue
+		}
+		for _, at := range attempt.Occurrences(m) {
+			text, _ := at.Syntax().TextAt(at.Offset)
+			if text.IsComment() && language.MayDeclareNext(at.Bytes()[text.Start:at.Offset]) && slices.Contains(a.Targets(at), at) {
+				declared = append(declared, at)
+			}
+		}
+	}
+	return symbol.Join(a, declared)
 }
 
 // inherited understands "Sub.m" where a base of Sub declares m.

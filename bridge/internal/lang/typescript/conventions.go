@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -46,3 +47,9 @@ func (Language) RunsWith(line string) bool { return strings.HasSuffix(strings.Tr
 
 // MayGoUnchecked implements [lang.LooselyChecked]. JavaScript is checked only under checkJs.
 func (Language) MayGoUnchecked(path string) bool { return isJavaScript(path) }
+
+// MayDeclareNext implements [lang.CommentDeclarer], for JSDoc.
+func (Language) MayDeclareNext(start []byte) bool {
+	lastTag := string(start[bytes.LastIndexByte(start, '@')+1:])
+	return strings.HasPrefix(lastTag, "typedef") || strings.HasPrefix(lastTag, "callback")
+}
