@@ -79,7 +79,8 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 	if answer := s.answers.get(key, snapshot, epoch); answer != nil {
 		return answer, nil
 	}
-	outcome, err := s.Run(ctx, snapshot, deadline, attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context}, func(a *attempt.Attempt) (*format.Answer, error) {
+	limits := attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context, Editing: r.Op == format.Rename || r.Op == format.EditSymbol}
+	outcome, err := s.Run(ctx, snapshot, deadline, limits, func(a *attempt.Attempt) (*format.Answer, error) {
 		return r.dispatch(a, at)
 	})
 	if err == nil && cacheable && outcome.Reusable {

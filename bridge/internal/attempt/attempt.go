@@ -31,6 +31,8 @@ type Limits struct {
 	JudgeTime time.Duration
 	// Context is the number of lines to keep around each hit.
 	Context int
+	// Editing means that the question plans an edit, which only a file that can see the symbol may block.
+	Editing bool
 }
 
 // Attempt is one try at one question. Its requests are safe for concurrent use.

@@ -132,7 +132,7 @@ func (s *Search) classifyByText() (open []site) {
 		attempt.ParseAll(s.a.Matches(name))
 		for _, m := range s.a.Matches(name) {
 			language := m.LanguageName()
-			if _, asked := unavailable[language]; !asked && mayHost(language, s.Symbol) {
+			if _, asked := unavailable[language]; !asked && mayHost(language, s.Symbol, s.a.Editing) {
 				unavailable[language] = s.a.Unavailable(language)
 			}
 			for _, at := range attempt.Occurrences(m) {

@@ -58,10 +58,11 @@ func isOutOfScope(sym *symbol.Symbol, at site) bool {
 	return isOutside || at.Has(source.Member|source.ArgumentLabel)
 }
 
-// mayHost reports whether files in another language can use a symbol.
-func mayHost(language string, sym *symbol.Symbol) bool {
+// mayHost reports whether files in another language can use a symbol. A lookup
+// admits any language, since bindings and generated clients carry names across.
+func mayHost(language string, sym *symbol.Symbol, editing bool) bool {
 	hosts := sym.Traits().Hosts
-	return (sym.Rank != source.Local || sym.IsMember()) && (hosts == nil || slices.Contains(hosts, language))
+	return (sym.Rank != source.Local || sym.IsMember()) && (!editing || hosts == nil || slices.Contains(hosts, language))
 }
 
 // lacksImport reports whether a site can only be a member of some object, while the
