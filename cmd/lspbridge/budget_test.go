@@ -81,6 +81,10 @@ def f(a: A, b: B, c: C, unknown):
 	if places(a, format.Other) != "a.py:10" || places(a, format.Possible) != "a.py:11" {
 		t.Errorf("%+v", a)
 	}
+	p.want(1, "c.pop()", "edit", "C.pop", "--action", "delete", "--judge-time", "0")
+
+	// Without the certain use, the one that the cap would leave unchecked still stops a deletion.
+	p.write("a.py", strings.Replace(p.read("a.py"), "    c.pop()\n", "", 1))
 	p.want(1, "unknown.pop()", "edit", "C.pop", "--action", "delete", "--judge-time", "0")
 }
 
