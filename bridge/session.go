@@ -44,7 +44,7 @@ func newSession(root string, opts Options, settings ProjectConfig) (*session, er
 		Watch: !opts.NoWatch, Ignore: settings.Ignore, Language: set.Language,
 		Git: project.LookPath("git"), StateDir: filepath.Join(opts.CacheDir, "edits"),
 	})
-	return &session{Scope: attempt.Scope{Workspace: files, Servers: set}, used: time.Now()}, nil
+	return &session{Scope: attempt.Scope{Workspace: files, Servers: set}, answers: answerCache{affectsNames: set.MayAffectNames}, used: time.Now()}, nil
 }
 
 func (s *session) close() {
@@ -76,7 +76,7 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 	cacheable := slices.Contains([]format.Op{format.References, format.Definition, format.Implementations, format.Calls, format.Search, format.Outline}, r.Op)
 	key := fmt.Sprintf("%#v", []any{r.Op, at.specs, at.place, r.Symbol, r.Context, r.Direction, r.Depth, r.Pattern, r.Literal, r.IgnoreCase, r.JudgeTime})
 	epoch := s.Servers.Epoch()
-	if answer := s.answers.get(key, snapshot, epoch); answer != nil {
+	if answer := s.answers.get(ctx, key, snapshot, epoch); answer != nil {
 		return answer, nil
 	}
 	limits := attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context, Editing: r.Op == format.Rename || r.Op == format.EditSymbol}
@@ -84,6 +84,7 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 		return r.dispatch(a, at)
 	})
 	if err == nil && cacheable && outcome.Reusable {
+		outcome.AboutFiles = r.Op == format.Search || r.Op == format.Outline
 		s.answers.put(key, outcome, epoch)
 	}
 	return outcome.Answer, err

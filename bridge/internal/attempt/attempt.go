@@ -56,33 +56,27 @@ type state struct {
 	isRetry    bool
 	background sync.WaitGroup
 
-	mu      sync.Mutex
-	sources map[*workspace.File]*workspace.Source
-	located map[string]*workspace.Source
-	matches map[string]func() []workspace.Match
-	leases  map[leaseKey]func() (*servers.Lease, error)
-	held    []*servers.Lease
-	views   map[*workspace.Source]servers.View
-	broken  map[*workspace.Source]func() bool
-	memo    map[any]func() any
-	gaps    map[string][]string // reason → paths
-	notes   []string
-	column  columnCursor
+	mu       sync.Mutex
+	sources  map[*workspace.File]*workspace.Source
+	located  map[string]*workspace.Source
+	matches  map[string]func() []workspace.Match
+	mentions map[string]func() []workspace.Match
+	// skippedTexts are the files other than code that a search could not list.
+	skippedTexts map[string]bool
+	leases       map[leaseKey]func() (*servers.Lease, error)
+	held         []*servers.Lease
+	views        map[*workspace.Source]servers.View
+	broken       map[*workspace.Source]func() bool
+	memo         map[any]func() any
+	gaps         map[string][]string // reason → paths
+	notes        []string
+	column       columnCursor
 	// timingDependent means that asking again could give another answer.
 	timingDependent bool
 }
 
 // Question is the work of answering. It may be run several times.
 type Question func(*Attempt) (*format.Answer, error)
-
-// Outcome is an answer, and what it takes to reuse it.
-type Outcome struct {
-	Answer   *format.Answer
-	Snapshot *workspace.Snapshot
-	// Reusable answers hold while the snapshot and the files in Outside do.
-	Reusable bool
-	Outside  []*workspace.File
-}
 
 // maxAttempts bounds the retries of a question whose files keep changing.
 const maxAttempts = 6
@@ -151,14 +145,16 @@ func (s Scope) begin(ctx context.Context, deadline time.Time, limits Limits, sna
 	question, interrupt := context.WithCancelCause(timed)
 	a = &Attempt{ctx: question, state: &state{
 		Scope: s, Limits: limits, Snapshot: snapshot, caller: ctx, question: question, interrupt: interrupt,
-		sources: map[*workspace.File]*workspace.Source{},
-		located: map[string]*workspace.Source{},
-		matches: map[string]func() []workspace.Match{},
-		leases:  map[leaseKey]func() (*servers.Lease, error){},
-		views:   map[*workspace.Source]servers.View{},
-		broken:  map[*workspace.Source]func() bool{},
-		memo:    map[any]func() any{},
-		gaps:    map[string][]string{},
+		sources:      map[*workspace.File]*workspace.Source{},
+		located:      map[string]*workspace.Source{},
+		matches:      map[string]func() []workspace.Match{},
+		mentions:     map[string]func() []workspace.Match{},
+		skippedTexts: map[string]bool{},
+		leases:       map[leaseKey]func() (*servers.Lease, error){},
+		views:        map[*workspace.Source]servers.View{},
+		broken:       map[*workspace.Source]func() bool{},
+		memo:         map[any]func() any{},
+		gaps:         map[string][]string{},
 	}}
 	return a, func() {
 		cancel()
@@ -204,31 +200,13 @@ func (a *Attempt) checkServers() {
 	}
 }
 
+// stillFresh passes over files other than code. What was read of them is at least as new
+// as the question, and no server's reply depends on it.
 func (a *Attempt) stillFresh() bool {
 	for f := range a.sources {
-		if !f.Fresh() {
+		if f.Language != nil && !f.Fresh() {
 			return false
 		}
 	}
 	return true
-}
-
-func (a *Attempt) finish(answer *format.Answer) Outcome {
-	answer.Root, answer.Complete = a.Workspace.Root(), len(a.gaps) == 0
-	answer.Notes = append(a.gapNotes(), a.notes...)
-	if answer.Results == nil {
-		answer.Results = []format.Result{}
-	}
-	for i := range answer.Results {
-		if answer.Results[i].Hits == nil {
-			answer.Results[i].Hits = []format.Hit{}
-		}
-	}
-	outcome := Outcome{Answer: answer, Snapshot: a.Snapshot, Reusable: answer.Complete && !a.timingDependent}
-	for f := range a.sources {
-		if f.Outside {
-			outcome.Outside = append(outcome.Outside, f)
-		}
-	}
-	return outcome
 }

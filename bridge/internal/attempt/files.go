@@ -150,7 +150,7 @@ func (a *Attempt) Write(e workspace.Edit) error {
 func (a *Attempt) gainedOccurrences(current *workspace.Snapshot) bool {
 	var changed []*workspace.File
 	current.Diff(a.Snapshot, func(_, after *workspace.File) {
-		if after != nil {
+		if after != nil && after.Language != nil {
 			changed = append(changed, after)
 		}
 	})

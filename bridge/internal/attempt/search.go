@@ -10,12 +10,49 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
-// Matches returns the files in which a name occurs as a whole word. The caller
-// must not change the result.
+// maxMentions bounds those that are listed from all files other than code.
+const maxMentions = 50_000
+
+// Matches returns the files of code in which a name occurs as a whole word. The
+// caller must not change the result.
 func (a *Attempt) Matches(name string) []workspace.Match {
 	return once(&a.mu, a.matches, name, func() []workspace.Match {
-		return a.searched(workspace.Words(a.caller, a.Snapshot.Files, name))
+		return a.searched(workspace.Words(a.caller, a.Snapshot.Code(), name))
 	})
+}
+
+// MatchesEverywhere adds the other files to [Attempt.Matches]. It is for the name that
+// was asked about, since it notes the mentions that are too many to list.
+func (a *Attempt) MatchesEverywhere(name string) []workspace.Match {
+	return once(&a.mu, a.mentions, name, func() []workspace.Match {
+		found, skipped, err := workspace.Words(a.caller, a.Snapshot.Texts(), name)
+		room := maxMentions
+		found = slices.DeleteFunc(found, func(m workspace.Match) bool {
+			room -= len(m.Offsets)
+			if room < 0 {
+				skipped = append(skipped, workspace.Skip{File: m.File, Reason: workspace.CountedError{Mentions: len(m.Offsets)}})
+			}
+			return room < 0
+		})
+		all := slices.Concat(a.Matches(name), a.searched(found, skipped, err))
+		slices.SortFunc(all, func(x, y workspace.Match) int { return strings.Compare(x.Path, y.Path) })
+		return all
+	})
+}
+
+// GapIfAbsent records the files of code with a name that are tracked, but not on disk.
+func (a *Attempt) GapIfAbsent(name string) {
+	absent := Remember(a, absentKey{name}, func() []string { return a.Workspace.AbsentWith(a.question, a.Snapshot, name) })
+	a.GapForAbsent(absent)
+}
+
+type absentKey struct{ name string }
+
+// GapForAbsent records some files that a sparse checkout leaves out, if there are any.
+func (a *Attempt) GapForAbsent(paths []string) {
+	if len(paths) > 0 {
+		a.Gap("this is a sparse checkout; to search the files that are not on disk, add them with git sparse-checkout add", paths...)
+	}
 }
 
 // MatchesIn returns the [Attempt.Matches] of one language, parsed.
@@ -46,7 +83,15 @@ type codeSitesKey struct{ language, name string }
 
 // Search runs find over the text of some files.
 func (a *Attempt) Search(files []*workspace.File, find func(data []byte) []int) []workspace.Match {
-	return a.searched(workspace.Search(a.caller, files, find))
+	found, skipped, err := workspace.Search(a.caller, files, find)
+	skipped = slices.DeleteFunc(skipped, func(skip workspace.Skip) bool {
+		count, isCounted := errors.AsType[workspace.CountedError](skip.Reason)
+		if isCounted {
+			a.Gap("the matches in a large file are listed only if it is given as the path", fmt.Sprintf("%s (%d)", skip.Path, count.Mentions))
+		}
+		return isCounted
+	})
+	return a.searched(found, skipped, err)
 }
 
 // SearchForHint is [Attempt.Search] for a hint, which must not affect whether the answer
@@ -61,17 +106,15 @@ func (a *Attempt) searched(found []workspace.Match, skipped []workspace.Skip, er
 	if err != nil {
 		a.fail(".", err)
 	}
-	var prose []string
+	var texts []workspace.Skip
 	for _, skip := range skipped {
 		if skip.Language != nil {
 			a.fail(skip.Path, skip.Reason)
 		} else {
-			prose = append(prose, fmt.Sprintf("%s (%v)", skip.Path, cmp.Or(errors.Unwrap(skip.Reason), skip.Reason)))
+			texts = append(texts, skip)
 		}
 	}
-	if len(prose) > 0 {
-		a.Note("%d not searched for mentions: %s", len(prose), strings.Join(prose[:min(len(prose), 3)], ", "))
-	}
+	a.noteSkippedTexts(texts)
 	if len(a.Snapshot.Unreadable) > 0 {
 		a.Gap("a folder cannot be read", a.Snapshot.Unreadable...)
 	}
@@ -79,4 +122,28 @@ func (a *Attempt) searched(found []workspace.Match, skipped []workspace.Skip, er
 		found[i].Source = a.adopt(found[i].Source)
 	}
 	return found
+}
+
+func (a *Attempt) noteSkippedTexts(texts []workspace.Skip) {
+	const named = 3
+	var counted, unread []string
+	total := 0
+	for _, skip := range texts {
+		described := fmt.Sprintf("%s (%v)", skip.Path, cmp.Or(errors.Unwrap(skip.Reason), skip.Reason))
+		if count, ok := errors.AsType[workspace.CountedError](skip.Reason); ok {
+			counted = append(counted, described)
+			total += count.Mentions
+		} else {
+			unread = append(unread, described)
+		}
+		a.mu.Lock()
+		a.skippedTexts[skip.Path] = true
+		a.mu.Unlock()
+	}
+	if len(counted) > 0 {
+		a.Note("%d more mentions, in large or repetitive files, are only counted: %s", total, strings.Join(counted[:min(len(counted), named)], ", "))
+	}
+	if len(unread) > 0 {
+		a.Note("%d not searched for mentions: %s", len(unread), strings.Join(unread[:min(len(unread), named)], ", "))
+	}
 }

@@ -125,7 +125,7 @@ func TextHits(a *attempt.Attempt, name string, except []*symbol.Symbol, inCode f
 	uncovered := a.UncoveredPaths()
 	var hits []format.Hit
 	attempt.ParseAll(a.Matches(name))
-	for _, m := range a.Matches(name) {
+	for _, m := range a.MatchesEverywhere(name) {
 		for _, at := range attempt.Occurrences(m) {
 			switch {
 			case declared[at]:

@@ -130,7 +130,7 @@ func (s *Search) classifyByText() (open []site) {
 	unavailable := map[string]error{s.Symbol.Language(): nil, "": nil}
 	for _, name := range slices.Compact([]string{s.Symbol.Name, s.Symbol.Asked}) {
 		attempt.ParseAll(s.a.Matches(name))
-		for _, m := range s.a.Matches(name) {
+		for _, m := range s.a.MatchesEverywhere(name) {
 			language := m.LanguageName()
 			if _, asked := unavailable[language]; !asked && mayHost(language, s.Symbol, s.a.Editing) {
 				unavailable[language] = s.a.Unavailable(language)

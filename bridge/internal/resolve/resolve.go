@@ -22,6 +22,19 @@ const maxProbes = 300
 
 // Symbols returns every meaning of a spec, in order of place.
 func Symbols(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
+	symbols, err := meanings(a, spec)
+	if len(symbols) == 0 && spec.Name != "" {
+		a.GapIfAbsent(spec.Name)
+	}
+	for _, sym := range symbols {
+		if sym.Rank != source.Local || symbol.CanBeNamed(sym.Site) {
+			a.GapIfAbsent(sym.Name)
+		}
+	}
+	return symbols, err
+}
+
+func meanings(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	if spec.Place.Path != "" {
 		if err := a.CheckPath(spec.Place.Path); err != nil {
 			return nil, err

@@ -44,7 +44,7 @@ func Suggest(a *attempt.Attempt, spec Spec) []string {
 	})
 	var suggestions []string
 	for _, name := range names[:min(len(names), 4*maxSuggestions)] {
-		found := a.SearchForHint(a.Snapshot.Files, func(data []byte) []int { return source.Words(data, name) })
+		found := a.SearchForHint(a.Snapshot.Code(), func(data []byte) []int { return source.Words(data, name) })
 		if slices.ContainsFunc(found, symbol.MayDeclare) {
 			suggestions = append(suggestions, name)
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -15,6 +16,8 @@ import (
 
 const (
 	maxMatches = 200_000
+	maxInFile  = 20_000
+	batchSize  = 1000
 	// outlineTime is how long a search waits for enclosing symbols.
 	outlineTime = 300 * time.Millisecond
 )
@@ -29,18 +32,8 @@ func Answer(a *attempt.Attempt, pattern Pattern, dir string) (*format.Answer, er
 	if err != nil {
 		return nil, err
 	}
-	var total atomic.Int64
-	matches := a.Search(files, func(data []byte) []int {
-		if total.Load() > maxMatches {
-			return nil
-		}
-		offsets := find(data)
-		total.Add(int64(len(offsets)))
-		return offsets
-	})
-	if total.Load() > maxMatches {
-		a.Gap(fmt.Sprintf("the search stopped after %d matches; narrow the pattern or the path", maxMatches))
-	}
+	matches := limitedMatches(a, files, find)
+	a.GapForAbsent(attempt.Keep(a.Snapshot.Absent, resolve.Place{Path: dir}.Holds))
 	var declarations, others []format.Hit
 	for i, outline := range quickOutlines(a, matches) {
 		for _, h := range hits(a, matches[i], outline) {
@@ -53,6 +46,27 @@ func Answer(a *attempt.Attempt, pattern Pattern, dir string) (*format.Answer, er
 	}
 	result := format.Result{Symbol: format.Symbol{Name: pattern.Text, Kind: "pattern"}, Hits: append(declarations, others...)}
 	return &format.Answer{Op: format.Search, Subject: pattern.Text, Results: []format.Result{result}}, nil
+}
+
+// limitedMatches searches a few files at a time, so that it can stop at the limits.
+func limitedMatches(a *attempt.Attempt, files []*workspace.File, find func([]byte) []int) []workspace.Match {
+	var matches []workspace.Match
+	total := 0
+	for batch := range slices.Chunk(files, batchSize) {
+		for _, m := range a.Search(batch, find) {
+			if len(m.Offsets) > maxInFile {
+				a.Gap(fmt.Sprintf("only the first %d of the %d matches in %s are listed; narrow the pattern", maxInFile, len(m.Offsets), m.Path))
+				m.Offsets = m.Offsets[:maxInFile]
+			}
+			matches = append(matches, m)
+			total += len(m.Offsets)
+			if total > maxMatches {
+				a.Gap(fmt.Sprintf("the search stopped after %d matches; narrow the pattern or the path", maxMatches))
+				return matches
+			}
+		}
+	}
+	return matches
 }
 
 // hits calls a match a declaration if it begins before the end of a declared name on its line.

@@ -113,7 +113,13 @@ func (w *Workspace) newFile(name string, ignored bool) *File {
 	return f
 }
 
+// isWorthHashing is false of a large log, which is cheaper to take for changed.
+func (f *File) isWorthHashing() bool { return f.Language != nil || f.Size() <= 1<<20 }
+
 func (f *File) hashOnDisk() uint64 {
+	if !f.isWorthHashing() {
+		return 0
+	}
 	data, _ := f.read(nil) // a file that cannot be read hashes as empty
 	return maphash.Bytes(hashSeed, data)
 }
@@ -142,7 +148,7 @@ func (f *File) Fresh() bool {
 		return true
 	}
 	settled := !f.stamp.recent()
-	if f.hashOnDisk() != f.hash {
+	if !f.isWorthHashing() || f.hashOnDisk() != f.hash {
 		f.markDirty()
 		return false
 	}
@@ -153,7 +159,8 @@ func (f *File) Fresh() bool {
 // markDirty makes the next barrier look at the file, event or not.
 func (f *File) markDirty() { f.workspace.dirty.Store(f.Path, nil) }
 
-// Load returns the content of this version, or ErrChanged if it is gone.
+// Load returns the content of this version, or ErrChanged if it is gone. For a file
+// other than code it returns any later version, so that a busy log can be read.
 func (f *File) Load() (*Source, error) {
 	if s := f.source.Load(); s != nil {
 		return s, nil
@@ -175,7 +182,7 @@ func (f *File) keep(data []byte) *Source {
 func (f *File) readVerified(buffer []byte) ([]byte, error) {
 	data, err := f.read(buffer)
 	gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, ErrChanged)
-	if gone || err == nil && f.racy.Load() && maphash.Bytes(hashSeed, data) != f.hash {
+	if gone || err == nil && f.Language != nil && f.racy.Load() && maphash.Bytes(hashSeed, data) != f.hash {
 		f.markDirty()
 		return nil, ErrChanged
 	}
@@ -189,9 +196,39 @@ func (f *File) read(buffer []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	size := int(f.stamp.size)
+	if f.Language == nil {
+		return f.readAsItIs(file, buffer)
+	}
+	return f.readSized(file, buffer)
+}
+
+// readAsItIs takes what a file holds now, even if it is being written.
+func (f *File) readAsItIs(file *os.File, buffer []byte) ([]byte, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if stampOf(info) != f.stamp {
+		f.markDirty()
+	}
+	data, err := f.readText(file, int(info.Size()), buffer)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) { // It was emptied meanwhile.
+		return nil, nil
+	}
+	return data, err
+}
+
+func (f *File) readSized(file *os.File, buffer []byte) ([]byte, error) {
+	data, err := f.readText(file, int(f.stamp.size), buffer)
+	if info, statErr := file.Stat(); statErr != nil || stampOf(info) != f.stamp {
+		return nil, ErrChanged
+	}
+	return data, err
+}
+
+func (f *File) readText(file io.Reader, size int, buffer []byte) ([]byte, error) {
 	data := slices.Grow(buffer[:0], min(size, sniffLength))[:min(size, sniffLength)]
-	_, err = io.ReadFull(file, data)
+	_, err := io.ReadFull(file, data)
 	var verdict error
 	switch utf16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")); {
 	case err != nil:
@@ -206,9 +243,6 @@ func (f *File) read(buffer []byte) ([]byte, error) {
 		if data = data[:size]; utf16 {
 			verdict = ErrUTF16
 		}
-	}
-	if info, statErr := file.Stat(); statErr != nil || stampOf(info) != f.stamp {
-		return nil, ErrChanged
 	}
 	if err != nil {
 		return nil, err

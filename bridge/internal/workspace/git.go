@@ -107,18 +107,37 @@ func (l *listing) stampRule(parts ...string) {
 
 func (l *listing) listRepository(dir string, listed map[string]bool) error {
 	l.stampRules(dir)
-	names, err := l.git(l.ctx, dir, append(listArguments(), "--cached")...)
+	names, err := l.git(l.ctx, dir, append(listArguments(), "--cached", "-t")...)
 	if err != nil {
+		l.gitRefusal = safeDirectoryCommand(err.Error())
 		return errors.Join(l.ctx.Err(), errNoRepository)
 	}
-	for _, name := range names {
-		if name = path.Join(dir, name); name == dir || !slices.Contains(l.repositories, name) {
+	for _, tagged := range names {
+		tag, name, _ := strings.Cut(tagged, " ")
+		name = path.Join(dir, name)
+		const skipWorktree = "S"
+		if tag == skipWorktree && !exists(l.abs(name)) {
+			if l.opts.Language(name) != nil {
+				l.absent = append(l.absent, name)
+			}
+		} else if name == dir || !slices.Contains(l.repositories, name) {
 			listed[name] = true
 		} else if err := l.listRepository(name, listed); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// safeDirectoryCommand finds the fix in git's refusal of a folder's owner. The command
+// is the same in every language.
+func safeDirectoryCommand(message string) string {
+	for line := range strings.Lines(message) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "git config") && strings.Contains(line, "safe.directory") {
+			return line
+		}
+	}
+	return ""
 }
 
 // git runs a command that prints NUL-separated names.

@@ -51,6 +51,8 @@ type listing struct {
 	// repositories are the nested ones; other worktrees are not among them.
 	repositories []string
 	rules        map[string]Stamp
+	absent       []string
+	gitRefusal   string
 }
 
 func (w *Workspace) list(ctx context.Context) (*listing, error) {
@@ -58,8 +60,9 @@ func (w *Workspace) list(ctx context.Context) (*listing, error) {
 	if err == nil && l.useGit {
 		if err = l.askGit(); errors.Is(err, errNoRepository) {
 			rules := l.rules // A change to them may let git list the folder.
+			refusal := l.gitRefusal
 			l, err = w.walk(ctx, false)
-			l.rules = rules
+			l.rules, l.gitRefusal = rules, refusal
 		}
 	}
 	if err != nil {

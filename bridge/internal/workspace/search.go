@@ -35,19 +35,29 @@ func Words(ctx context.Context, files []*File, name string) ([]Match, []Skip, er
 			candidates = append(candidates, f)
 		}
 	}
-	return Search(ctx, candidates, func(data []byte) []int { return source.Words(data, name) })
+	return searchEach(ctx, candidates, func(f *File) (Match, error) { return f.searchWord(ctx, name) })
 }
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 256<<10)) }}
 
 // Search runs find over each text file that is not ignored, and keeps the order
-// of files. It returns ErrChanged if one of them is no longer as listed.
+// of files. It returns ErrChanged if a file of code is no longer as listed.
+// Among several files, a large one that is not code has its matches only counted.
 func Search(ctx context.Context, files []*File, find func(data []byte) []int) ([]Match, []Skip, error) {
+	return searchEach(ctx, files, func(f *File) (Match, error) {
+		if len(files) > 1 && f.isBulk() && f.Size() <= MaxFileSize {
+			return Match{}, f.count(ctx, find)
+		}
+		return f.search(find)
+	})
+}
+
+func searchEach(ctx context.Context, files []*File, search func(*File) (Match, error)) ([]Match, []Skip, error) {
 	found := make([]Match, len(files))
 	failures := make([]error, len(files))
 	err := inParallel(ctx, len(files), func(i int) {
 		if f := files[i]; !f.Ignored && f.words.Load() != binaryFile {
-			found[i], failures[i] = f.search(find)
+			found[i], failures[i] = search(f)
 		}
 	})
 	var skipped []Skip
@@ -72,6 +82,8 @@ func (f *File) search(find func([]byte) []int) (Match, error) {
 	case errors.Is(err, ErrBinary):
 		f.words.Store(binaryFile)
 		return Match{}, nil
+	case errors.Is(err, ErrChanged) && f.Language == nil: // It is gone.
+		return Match{}, nil
 	case errors.Is(err, ErrUTF16) && find(narrow(data)) == nil:
 		return Match{}, nil
 	case err != nil:
@@ -81,7 +93,10 @@ func (f *File) search(find func([]byte) []int) (Match, error) {
 	if offsets == nil {
 		return Match{}, nil
 	}
-	return Match{f.keep(bytes.Clone(data)), offsets}, nil
+	if len(data) <= cap(*buffer) { // The buffer will be used again.
+		data = bytes.Clone(data)
+	}
+	return Match{f.keep(data), offsets}, nil
 }
 
 // narrow makes the ASCII in a UTF-16 file searchable, to tell whether it matters.
@@ -96,7 +111,7 @@ func Index(ctx context.Context, files []*File) {
 		if ctx.Err() != nil {
 			return
 		}
-		if f.Ignored || f.words.Load() != nil {
+		if f.Ignored || f.isBulk() || f.words.Load() != nil {
 			continue
 		}
 		if data, err := f.readVerified(*buffer); err == nil {

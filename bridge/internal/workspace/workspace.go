@@ -59,20 +59,6 @@ type Workspace struct {
 	outside sync.Map // absolute path → *File
 }
 
-// Snapshot is the workspace at one barrier. While nothing changes, barriers
-// return the same pointer, and an unchanged file keeps its pointer throughout.
-type Snapshot struct {
-	// Serial grows with each change.
-	Serial int64
-	// Files is sorted by path. It includes ignored source files, which are not
-	// searched but which servers read.
-	Files []*File
-	// Dependencies are the node_modules folders and virtual environments.
-	Dependencies []string
-	// Unreadable are the folders that could not be listed.
-	Unreadable []string
-}
-
 // Open returns the workspace at root, which must be absolute and free of
 // symbolic links. It reads nothing until the first barrier.
 func Open(root string, opts Options) *Workspace {
@@ -161,14 +147,13 @@ func (w *Workspace) refresh(ctx context.Context, continuous bool) error {
 		return w.rescan(ctx, dirty)
 	}
 	if len(dirty) > 0 {
-		next := *w.snapshot
-		next.Files = slices.Clone(next.Files)
+		next := w.snapshot.withFiles(slices.Clone(w.snapshot.Files))
 		for name := range dirty {
 			if i, _ := w.snapshot.index(name); !next.Files[i].Fresh() {
 				next.Files[i] = w.newFile(name, next.Files[i].Ignored)
 			}
 		}
-		w.publish(&next)
+		w.publish(next)
 	}
 	return nil
 }
@@ -180,6 +165,7 @@ func (w *Workspace) rescan(ctx context.Context, dirty map[string]bool) error {
 		return err
 	}
 	next := &Snapshot{Files: make([]*File, len(found.entries)), Dependencies: found.dependencies, Unreadable: found.unreadable}
+	next.Absent, next.GitRefusal = slices.Sorted(slices.Values(found.absent)), found.gitRefusal
 	err = inParallel(ctx, len(found.entries), func(i int) {
 		entry := found.entries[i]
 		known := w.snapshot.File(entry.path)
@@ -199,7 +185,7 @@ func (w *Workspace) rescan(ctx context.Context, dirty map[string]bool) error {
 func (w *Workspace) publish(next *Snapshot) {
 	next.Files = slices.DeleteFunc(next.Files, func(f *File) bool { return f == nil })
 	if last := w.snapshot; last != nil {
-		if slices.Equal(last.Files, next.Files) && slices.Equal(last.Dependencies, next.Dependencies) && slices.Equal(last.Unreadable, next.Unreadable) {
+		if slices.Equal(last.Files, next.Files) && last.SameSurroundings(next) {
 			return
 		}
 		next.Serial = last.Serial + 1
@@ -260,60 +246,6 @@ func (w *Workspace) Resolve(s *Snapshot, abs string) (*File, error) {
 func (w *Workspace) IsKnownDependency(abs string) bool {
 	_, ok := w.outside.Load(abs)
 	return ok
-}
-
-// File returns the file with that path, or nil.
-func (s *Snapshot) File(rel string) *File {
-	if s != nil {
-		if i, ok := s.index(rel); ok {
-			return s.Files[i]
-		}
-	}
-	return nil
-}
-
-func (s *Snapshot) index(rel string) (int, bool) {
-	return slices.BinarySearchFunc(s.Files, rel, func(f *File, rel string) int { return strings.Compare(f.Path, rel) })
-}
-
-// Under returns the file at rel, or the files in that folder; "." is the root.
-func (s *Snapshot) Under(rel string) []*File {
-	if rel == "." || rel == "" {
-		return s.Files
-	}
-	if i, ok := s.index(rel); ok {
-		return s.Files[i : i+1]
-	}
-	from, _ := s.index(rel + "/")
-	to, _ := s.index(rel + "0") // the character after "/"
-	return s.Files[from:to]
-}
-
-// InDependency reports whether a path lies among installed packages.
-func (s *Snapshot) InDependency(rel string) bool {
-	isUnder := func(dir string) bool { return strings.HasPrefix(rel, dir+"/") }
-	return strings.Contains(rel, "node_modules/") || slices.ContainsFunc(s.Dependencies, isUnder)
-}
-
-// Diff calls changed for each file that differs since old. One side is nil for
-// a file that was created or deleted.
-func (s *Snapshot) Diff(old *Snapshot, changed func(before, after *File)) {
-	before, after := old.Files, s.Files
-	for len(before) > 0 || len(after) > 0 {
-		switch {
-		case len(before) > 0 && len(after) > 0 && (before[0] == after[0] || before[0].Path == after[0].Path):
-			if before[0] != after[0] {
-				changed(before[0], after[0])
-			}
-			before, after = before[1:], after[1:]
-		case len(after) == 0 || len(before) > 0 && before[0].Path < after[0].Path:
-			changed(before[0], nil)
-			before = before[1:]
-		default:
-			changed(nil, after[0])
-			after = after[1:]
-		}
-	}
 }
 
 func exists(name string) bool {
