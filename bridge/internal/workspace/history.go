@@ -116,24 +116,39 @@ func (h history) add(number int, e Edit) error {
 	return writeRecord(h.file(number, recordSuffix), e)
 }
 
-// retire takes a record out of the history, in a way that rollBack can reverse.
+// retire takes a record out of the history, in a way that settle can reverse.
 func (h history) retire(number int) error {
 	return os.Rename(h.file(number, recordSuffix), h.file(number, undoneSuffix))
 }
 
-// rollBack puts the history as it was before a journal was written.
-func (h history) rollBack(j journal) error {
-	var err error
-	switch {
-	case j.Adds > 0:
-		err = os.Remove(h.file(j.Adds, recordSuffix))
-	case j.Undoes > 0 && !exists(h.file(j.Undoes, recordSuffix)):
-		err = os.Rename(h.file(j.Undoes, undoneSuffix), h.file(j.Undoes, recordSuffix))
+// settle makes the history agree with the files after an edit or undo that did not
+// run its course: the record keeps the files in which there is something to undo.
+func (h history) settle(j journal, p progress) error {
+	number, undoable := j.Adds, slices.Concat(p.made, p.changed)
+	if j.Undoes > 0 {
+		number, undoable = j.Undoes, p.unmade
+		err := os.Rename(h.file(number, undoneSuffix), h.file(number, recordSuffix))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	name := h.file(number, recordSuffix)
+	if !exists(name) {
 		return nil
 	}
-	return err
+	if len(undoable) == 0 {
+		return os.Remove(name)
+	}
+	record, err := readRecord(name)
+	switch {
+	case errors.Is(err, errDamagedRecord): // The kill cut it short.
+		return os.Remove(name)
+	case err != nil:
+		return err
+	case len(undoable) == len(j.Rewrites):
+		return nil
+	}
+	return record.narrow(name, undoable)
 }
 
 // prune enforces the limits. Errors are ignored, because the edit has been made

@@ -39,7 +39,7 @@ func (tr *tree) undo(w *Workspace) error {
 	return w.Undo(tr.Context(), tr.barrier(w), last, rewrites)
 }
 
-func encode(t *testing.T, value any) []byte {
+func encode(t testing.TB, value any) []byte {
 	t.Helper()
 	var encoded bytes.Buffer
 	if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
@@ -160,14 +160,7 @@ func TestUndoThatDiesHalfwayIsRolledBack(t *testing.T) {
 	e.Request = "the edit"
 	tr.must(w.Write(t.Context(), tr.barrier(w), e))
 
-	// Ending the goroutine releases the lock and cleans up nothing, as a kill does.
-	beforeWriting(t, "c.py", func() error { runtime.Goexit(); return nil })
-	died := make(chan struct{})
-	go func() {
-		defer close(died)
-		t.Errorf("the undo returned %v", tr.undo(w))
-	}()
-	<-died
+	dieBefore(t, "c.py", func() error { return tr.undo(w) })
 	if got := tr.read("a.py"); got != "hit" {
 		t.Fatalf("the undo had not begun: a.py holds %q", got)
 	}
@@ -176,15 +169,16 @@ func TestUndoThatDiesHalfwayIsRolledBack(t *testing.T) {
 	tr.wantRequests(w, "the edit")
 }
 
-func TestJournalOfAReleaseWithoutHistoryStillOpens(t *testing.T) {
-	type journal struct {
-		Version  int
-		Rewrites []Rewrite
-	}
-	tr := newTree(t, false, "a.py", "new", "b.py", "hit", "c.py", "hit")
+func TestUndoThatIsLeftHalfDoneCanBeFinished(t *testing.T) {
+	tr := newTree(t, false, hits(three...)...)
 	w := tr.open(false)
-	tr.must(os.MkdirAll(tr.state, 0o700))
-	tr.must(os.WriteFile(w.journal, encode(t, journal{1, editOf(three...).Rewrites}), 0o600))
+	tr.must(w.Write(t.Context(), tr.barrier(w), editOf(three...)))
+	dieBefore(t, "b.py", func() error { return tr.undo(w) })
+	tr.write("a.py", "own")
 	tr.barrier(w)
-	tr.wantThree(w, "hit hit hit")
+	tr.wantThree(w, "own new new")
+	tr.wantNote(w, "the undo of an edit was interrupted", "files without it: b.py, c.py")
+	tr.must(tr.undo(w))
+	tr.wantThree(w, "own hit hit")
+	tr.wantRequests(w)
 }

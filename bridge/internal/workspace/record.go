@@ -8,6 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
 )
 
 // A record's file holds three gob values: recordVersion, the Label and the list of
@@ -59,11 +63,29 @@ func writeRecord(name string, e Edit) error {
 	if err != nil {
 		return err
 	}
+	return errors.Join(encodeRecord(file, label, files), file.Sync(), file.Close())
+}
+
+// narrow replaces the record's file by one about only some of its files.
+func (r *Record) narrow(name string, kept []Rewrite) error {
+	const partial = "part of: "
+	paths := pathSet(kept)
+	files := slices.DeleteFunc(r.Files, func(f SavedFile) bool { return !paths[f.Path] })
+	// It has no Request, since asking for the edit again would not be a repeat.
+	label := Label{Summary: partial + strings.TrimPrefix(r.Summary, partial), TooLarge: r.TooLarge}
+	var encoded bytes.Buffer
+	if err := encodeRecord(&encoded, label, files); err != nil {
+		return err
+	}
+	return atomic.WriteFile(name, &encoded)
+}
+
+func encodeRecord(out io.Writer, label Label, files []SavedFile) error {
 	sum := sha256.New()
-	encoder := gob.NewEncoder(io.MultiWriter(file, sum))
+	encoder := gob.NewEncoder(io.MultiWriter(out, sum))
 	encodeErr := errors.Join(encoder.Encode(recordVersion), encoder.Encode(label), encoder.Encode(files))
-	_, sumErr := file.Write(sum.Sum(nil))
-	return errors.Join(encodeErr, sumErr, file.Sync(), file.Close())
+	_, sumErr := out.Write(sum.Sum(nil))
+	return errors.Join(encodeErr, sumErr)
 }
 
 func readRecord(name string) (*Record, error) {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,7 @@ func FindRoot(dir string) string {
 // TooBroad reports whether dir is the home folder or the top of a file system.
 func TooBroad(dir string) bool {
 	home, _ := os.UserHomeDir()
-	resolved, _ := filepath.EvalSymlinks(home)
+	resolved, _ := RealPath(home)
 	return dir == filepath.Dir(dir) || dir == home || dir == resolved
 }
 
@@ -51,6 +52,34 @@ func Worktree(root, name string) string {
 		return ""
 	}
 	return theirs
+}
+
+// OtherWorktrees yields the other worktrees of the repository around root. One whose
+// folder has been deleted is not among them.
+func OtherWorktrees(root string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		ours := repositoryAround(root)
+		if ours == "" {
+			return
+		}
+		own, common := gitDirs(ours)
+		hasMainCheckout := filepath.Base(common) == ".git"
+		if own != common && hasMainCheckout && !yield(filepath.Dir(common)) {
+			return
+		}
+		linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // usually absent
+		for _, entry := range linked {
+			dotGit := follow(filepath.Join(common, "worktrees", entry.Name()), "gitdir", "")
+			if dotGit == "" {
+				continue
+			}
+			// A copy of a repository still lists the worktrees of the original.
+			theirs := Worktree(ours, dotGit)
+			if theirs != "" && !yield(theirs) {
+				return
+			}
+		}
+	}
 }
 
 func repositoryAround(name string) string {
@@ -84,6 +113,6 @@ func follow(dir, file, prefix string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(dir, target)
 	}
-	target, _ = filepath.EvalSymlinks(target)
+	target, _ = RealPath(target)
 	return target
 }

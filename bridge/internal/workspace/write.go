@@ -3,21 +3,12 @@ package workspace
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 )
-
-// stagingSuffix marks the file that is renamed over each target.
-const stagingSuffix = ".lspbridge-tmp"
 
 // Rewrite replaces the content of one file.
 type Rewrite struct {
@@ -42,58 +33,18 @@ func (e Edit) TooLargeToUndo() bool {
 	return size > MaxUndoBytes
 }
 
-const journalVersion = 1
+// HalfWrittenError is the failure of an edit that could not be rolled back. It hides
+// its cause from errors.Is, so that no caller repeats the edit on ErrChanged.
+type HalfWrittenError struct{ message string }
 
-// journal is what it takes to roll back an edit. It exists from before the first
-// write until after the last.
-type journal struct {
-	Version  int
-	Rewrites []Rewrite
-	// Adds or Undoes is the number of the record that enters or leaves the history.
-	// Both are 0 in the journal of a release that kept no history.
-	Adds, Undoes int
-}
+func (e *HalfWrittenError) Error() string { return e.message }
 
 // beforeWrite lets tests fail or die between two writes.
 var beforeWrite = func(string) error { return nil }
 
-func journalPath(stateDir, root string) string {
-	return filepath.Join(stateDir, fmt.Sprintf("%.12x.journal", sha256.Sum256([]byte(root))))
-}
-
-// LockForEdit keeps every other edit of this workspace out, in any process, until
-// release is called. Hold it from planning to writing.
-func (w *Workspace) LockForEdit(ctx context.Context) (release func(), err error) {
-	return lock(ctx, w.journal+".turn")
-}
-
-func lock(ctx context.Context, name string) (release func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return nil, err
-	}
-	file := flock.New(name)
-	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("waiting for another edit to finish: %w", err)
-	}
-	return func() { _ = file.Close() }, nil
-}
-
-// lockJournal waits for an edit that is being written, or rolls back one whose
-// process died. No other is written until release is called.
-func (w *Workspace) lockJournal(ctx context.Context) (release func(), err error) {
-	release, err = lock(ctx, w.journal+".lock")
-	if err != nil {
-		return nil, err
-	}
-	if err := w.rollBack(); err != nil {
-		release()
-		return nil, err
-	}
-	return release, nil
-}
-
 // Write makes all the rewrites of an edit and adds it to the history, or does
-// nothing. It returns ErrChanged if a file no longer holds its old content.
+// nothing. It returns ErrChanged if a file no longer holds its old content. The
+// one error after which files have changed is a [HalfWrittenError].
 func (w *Workspace) Write(ctx context.Context, s *Snapshot, e Edit) error {
 	release, err := w.lockJournal(ctx)
 	if err != nil {
@@ -104,8 +55,8 @@ func (w *Workspace) Write(ctx context.Context, s *Snapshot, e Edit) error {
 	if err != nil {
 		return err
 	}
-	j := journal{Version: journalVersion, Rewrites: e.Rewrites, Adds: newest + 1}
-	return w.transact(s, j, func() error { return w.history().add(j.Adds, e) })
+	j := journal{Summary: e.Summary, Rewrites: e.Rewrites, Adds: newest + 1}
+	return w.transact(ctx, s, j, func() error { return w.history().add(j.Adds, e) })
 }
 
 // Undo is like Write, for the rewrites that reverse [Workspace.LastEdit]. It takes
@@ -116,44 +67,108 @@ func (w *Workspace) Undo(ctx context.Context, s *Snapshot, last *Record, rewrite
 		return err
 	}
 	defer release()
-	j := journal{Version: journalVersion, Rewrites: rewrites, Undoes: last.number}
-	return w.transact(s, j, func() error { return w.history().retire(j.Undoes) })
+	j := journal{Summary: last.Summary, Rewrites: rewrites, Undoes: last.number}
+	return w.transact(ctx, s, j, func() error { return w.history().retire(j.Undoes) })
 }
 
 // transact changes the history and the files together. Removing the journal is
 // what makes both final.
-func (w *Workspace) transact(s *Snapshot, j journal, changeHistory func() error) error {
+func (w *Workspace) transact(ctx context.Context, s *Snapshot, j journal, changeHistory func() error) error {
 	for _, r := range j.Rewrites {
 		if f := s.File(r.Path); f == nil || f.Ignored {
 			return fmt.Errorf("%s is ignored or outside the workspace", r.Path)
 		}
+	}
+	if err := w.verifyAll(j.Rewrites); err != nil {
+		return err
+	}
+	staged, err := w.prepare(ctx, s, &j, changeHistory)
+	if err != nil {
+		return errors.Join(err, w.closeJournal(j, progress{unmade: j.Rewrites}))
+	}
+	for i, file := range staged {
+		err := beforeWrite(file.Path)
+		if err == nil {
+			err = w.replace(file)
+		}
+		if err != nil {
+			return w.abort(j, i, fmt.Errorf("writing %s: %w", file.Path, err))
+		}
+	}
+	// The edit is made, so nothing may fail it now. A journal that stays is closed
+	// by the next barrier.
+	w.noteLosses(staged)
+	_ = os.Remove(w.parkingFolder())
+	_ = os.Remove(w.journal)
+	w.history().prune()
+	return nil
+}
+
+// prepare does all that needs room on a disk, and changes no file of the workspace.
+func (w *Workspace) prepare(ctx context.Context, s *Snapshot, j *journal, changeHistory func() error) ([]stagedFile, error) {
+	if err := w.saveJournal(j.whileStaging()); err != nil {
+		return nil, err
+	}
+	j.OtherFiles = sumOtherFiles(s, j.Rewrites)
+	j.Git = w.sumGit(ctx, j.Rewrites)
+	staged, err := w.stageAll(j.Rewrites, forward)
+	if err != nil {
+		return nil, err
+	}
+	j.Modified = map[string]int64{}
+	for _, file := range staged {
+		j.Modified[file.Path] = StampOf(file.name).modified
+	}
+	if err := w.saveJournal(*j); err != nil {
+		return nil, err
+	}
+	if err := changeHistory(); err != nil {
+		return nil, fmt.Errorf("writing the history of edits: %w", err)
+	}
+	// Staging takes a while, and giving up now needs no rolling back.
+	return staged, errors.Join(ctx.Err(), w.verifyAll(j.Rewrites))
+}
+
+// abort rolls back an edit that failed after replacing some files.
+func (w *Workspace) abort(j journal, replaced int, cause error) error {
+	p := w.progressOf(j.Rewrites[:replaced])
+	p.unmade = append(p.unmade, j.Rewrites[replaced:]...)
+	obstacle := p.changedFile()
+	if obstacle == "" {
+		obstacle = w.restore(j, &p)
+	}
+	closeErr := w.closeJournal(j, p)
+	if p.isAbsent() {
+		return errors.Join(cause, closeErr)
+	}
+	return &HalfWrittenError{fmt.Sprintf("%v; so %s %s", cause, j.title(), w.describeLeft(j, p, obstacle))}
+}
+
+// noteLosses tells what a new file could not take over from the one that it replaced.
+func (w *Workspace) noteLosses(staged []stagedFile) {
+	var unlinked, disowned []Rewrite
+	for _, file := range staged {
+		if file.lost.links {
+			unlinked = append(unlinked, file.Rewrite)
+		}
+		if file.lost.owner {
+			disowned = append(disowned, file.Rewrite)
+		}
+	}
+	if len(unlinked) > 0 {
+		_ = w.addNote("an edit parted these files from their other hard links, which it did not write through: " + someNames(unlinked))
+	}
+	if len(disowned) > 0 {
+		_ = w.addNote("an edit lacked the right to keep the owner or group of: " + someNames(disowned))
+	}
+}
+
+func (w *Workspace) verifyAll(rewrites []Rewrite) error {
+	for _, r := range rewrites {
 		if err := w.verify(r.Path, r.Old); err != nil {
 			return err
 		}
 	}
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(j); err != nil {
-		return err
-	}
-	if err := atomic.WriteFile(w.journal, &encoded); err != nil {
-		return err
-	}
-	if err := changeHistory(); err != nil {
-		return errors.Join(fmt.Errorf("writing the history of edits: %w", err), w.rollBack())
-	}
-	for _, r := range j.Rewrites {
-		err := beforeWrite(r.Path)
-		if err == nil {
-			err = w.replace(r.Path, r.Old, r.New)
-		}
-		if err != nil {
-			return errors.Join(fmt.Errorf("writing %s: %w", r.Path, err), w.rollBack())
-		}
-	}
-	if err := os.Remove(w.journal); err != nil {
-		return err
-	}
-	w.history().prune()
 	return nil
 }
 
@@ -168,66 +183,4 @@ func (w *Workspace) verify(rel string, want []byte) error {
 		return fmt.Errorf("%s: %w", rel, ErrChanged)
 	}
 	return nil
-}
-
-func (w *Workspace) staging(rel string) string {
-	return filepath.Join(filepath.Dir(w.abs(rel)), fmt.Sprintf(".%.6x%s", sha256.Sum256([]byte(rel)), stagingSuffix))
-}
-
-// replace stages under a name that rollBack can work out, so a kill leaves no litter.
-func (w *Workspace) replace(rel string, before, after []byte) error {
-	info, err := os.Lstat(w.abs(rel))
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(w.staging(rel), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	keepOwner(file, info)
-	_, err = file.Write(after)
-	if err := errors.Join(err, file.Chmod(info.Mode()), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := w.verify(rel, before); err != nil {
-		return err
-	}
-	return atomic.ReplaceFile(file.Name(), w.abs(rel))
-}
-
-// recoverEdit returns when no edit is half written.
-func (w *Workspace) recoverEdit(ctx context.Context) error {
-	if !exists(w.journal) {
-		return nil
-	}
-	release, err := w.lockJournal(ctx)
-	if err != nil {
-		return err
-	}
-	release()
-	return nil
-}
-
-// rollBack restores each file that holds what the journal's edit wrote. One that
-// has been changed since is someone's newer work, and stays.
-func (w *Workspace) rollBack() error {
-	data, err := os.ReadFile(w.journal)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var record journal
-	if err == nil {
-		err = gob.NewDecoder(bytes.NewReader(data)).Decode(&record)
-	}
-	for _, r := range record.Rewrites {
-		_ = os.Remove(w.staging(r.Path)) // usually absent
-		if w.verify(r.Path, r.New) == nil {
-			err = errors.Join(err, w.replace(r.Path, r.New, r.Old))
-		}
-	}
-	err = errors.Join(err, w.history().rollBack(record))
-	if err != nil {
-		return fmt.Errorf("undoing an unfinished edit failed, and the next command will try again from %s: %w", w.journal, err)
-	}
-	return os.Remove(w.journal)
 }

@@ -42,7 +42,7 @@ func (tr *tree) wantThree(w *Workspace, want string) {
 	tr.Helper()
 	entries, err := os.ReadDir(tr.root)
 	tr.must(err)
-	if got := tr.read("a.py") + " " + tr.read("b.py") + " " + tr.read("c.py"); got != want || len(entries) != 3 || exists(w.journal) {
+	if got := tr.read("a.py") + " " + tr.read("b.py") + " " + tr.read("c.py"); got != want || len(entries) != 3 || exists(w.journal) || exists(w.parkingFolder()) {
 		tr.Errorf("got %q in %v, want %q; journal left: %v", got, entries, want, exists(w.journal))
 	}
 }
@@ -83,6 +83,44 @@ func TestWriteRefusesAChangedFile(t *testing.T) {
 	}
 }
 
+func TestWriteThatCannotBeRolledBackSaysSo(t *testing.T) {
+	tr := newTree(t, false, hits(three...)...)
+	w := tr.open(false)
+	beforeWriting(t, "c.py", func() error { tr.write("b.py", "new, own", "c.py", "own"); return nil })
+	err := w.Write(t.Context(), tr.barrier(w), editOf(three...))
+	half, ok := errors.AsType[*HalfWrittenError](err)
+	if !ok || errors.Is(err, ErrChanged) {
+		t.Fatalf("got %v", err)
+	}
+	tr.wantText(half.Error(), "HALF DONE", "files with it: a.py;", "files without it: c.py;", "which may have it: b.py;")
+	tr.wantThree(w, "new new, own own")
+}
+
+func TestRetryWhileAFileIsBusy(t *testing.T) {
+	busy, other := errors.New("busy"), errors.New("other")
+	for _, c := range []struct {
+		name       string
+		busyFor    time.Duration
+		then, want error
+	}{
+		{"free", 0, nil, nil},
+		{"closed after a second", time.Second, nil, nil},
+		{"changed meanwhile", time.Second, other, other},
+		{"never closed", time.Hour, nil, busy},
+	} {
+		var clock time.Duration
+		err := retryWhile(func(err error) bool { return errors.Is(err, busy) }, func(d time.Duration) { clock += d }, func() error {
+			if clock < c.busyFor {
+				return busy
+			}
+			return c.then
+		})
+		if !errors.Is(err, c.want) || clock > 2*min(c.busyFor, busyPatience) {
+			t.Errorf("%s: got %v after %v", c.name, err, clock)
+		}
+	}
+}
+
 func TestWriteRefusesIgnoredAndOutsideFiles(t *testing.T) {
 	tr := newTree(t, false, append(hits("a.py", "gen.py", "../out.py"), ".gitignore", "gen.py")...)
 	w := tr.open(false)
@@ -93,12 +131,12 @@ func TestWriteRefusesIgnoredAndOutsideFiles(t *testing.T) {
 	}
 }
 
-// writeAndStall runs in a second process, and stops with the last file half staged.
+// writeAndStall runs in a second process, and stops before it replaces the last file.
 func writeAndStall(root, state string) {
 	w := Open(root, Options{StateDir: state})
 	beforeWrite = func(name string) error {
 		if name == "c.py" {
-			fmt.Println(os.WriteFile(w.staging(name), []byte("n"), 0o600))
+			fmt.Println("stalled")
 			_, _ = io.ReadAll(os.Stdin)
 			os.Exit(1)
 		}
@@ -129,9 +167,9 @@ func TestKillInMidWrite(t *testing.T) {
 	}
 	tr.must(cmd.Process.Kill())
 	_ = cmd.Wait() // reports the kill
-	tr.write("b.py", "own")
-	tr.wantHits(w, "a.py", "c.py")
-	tr.wantThree(w, "hit own hit")
+	tr.wantHits(w, three...)
+	tr.wantThree(w, "hit hit hit")
+	tr.wantNote(w, "is rolled back; restored: a.py, b.py")
 	tr.wantRequests(w)
 }
 
