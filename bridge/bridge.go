@@ -10,10 +10,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/registry"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -86,6 +90,10 @@ type Request struct {
 	Timeout time.Duration `json:"timeout,omitempty"`
 	// Roots are granted for this request, after those of the Options.
 	Roots []string `json:"roots,omitempty"`
+	// CallerMayHaveMoved says that the caller may no longer work in the Dir of the
+	// Options, as with an MCP host. In a repository with several worktrees, an edit
+	// must then name its own with a path, or it fails with [ErrMiss].
+	CallerMayHaveMoved bool `json:"caller_may_have_moved,omitempty"`
 	// Progress, if set, is told about once a second what is being waited for.
 	Progress func(message string) `json:"-"`
 }
@@ -168,11 +176,29 @@ func (b *Bridge) Ask(ctx context.Context, r Request) (*format.Answer, error) {
 	}
 	defer s.report(r.Progress)()
 	answer, err := s.ask(ctx, r, routed)
-	if err != nil {
-		return nil, err
+	var notes []string
+	// The notes wait for the next question if nobody would see them now.
+	if ctx.Err() == nil && r.Op != format.RawRequest {
+		notes = s.Workspace.TakeNotes()
 	}
+	if err != nil {
+		return nil, failure(err, notes)
+	}
+	answer.Notes = slices.Insert(answer.Notes, 0, notes...)
 	answer.Elsewhere = routed.elsewhere
+	answer.HasWorktrees = hasOtherWorktrees(routed.root)
 	return answer, nil
+}
+
+// failure makes an error tell what has happened to the files.
+func failure(err error, notes []string) error {
+	if half, ok := errors.AsType[*workspace.HalfWrittenError](err); ok {
+		err = half // Any other failed write is wrapped in "nothing was changed".
+	}
+	for _, note := range notes {
+		err = fmt.Errorf("%w; note: %s", err, note)
+	}
+	return err
 }
 
 // Warm implements [Service].

@@ -17,8 +17,10 @@ import (
 type routing struct {
 	root      string
 	elsewhere bool
-	place     resolve.Place
-	specs     []resolve.Spec
+	// isAnchored means that one of the request's paths is absolute.
+	isAnchored bool
+	place      resolve.Place
+	specs      []resolve.Spec
 	// beyond is a path outside every root. It is readable only if a server of
 	// the default workspace has pointed to it.
 	beyond string
@@ -45,6 +47,7 @@ func (b *Bridge) route(r Request) (routing, error) {
 		if place.Path == "" {
 			return nil
 		}
+		at.isAnchored = at.isAnchored || filepath.IsAbs(filepath.FromSlash(place.Path))
 		root, rel := b.locate(roots, place.Path)
 		if root == "" {
 			root, at.beyond = roots[0], filepath.FromSlash(rel)
@@ -89,7 +92,29 @@ func (b *Bridge) route(r Request) (routing, error) {
 		at.root = roots[0]
 	}
 	at.elsewhere = at.elsewhere || at.root != roots[0]
+	// A relative path that stays in the default root fits every worktree alike.
+	isRootSure := !r.CallerMayHaveMoved || at.isAnchored || at.elsewhere
+	if r.Writes() && !isRootSure && hasOtherWorktrees(at.root) {
+		return at, askForWorktree(at.root)
+	}
 	return at, nil
+}
+
+func hasOtherWorktrees(root string) bool {
+	for range workspace.OtherWorktrees(root) {
+		return true
+	}
+	return false
+}
+
+func askForWorktree(root string) error {
+	const maxListed = 10
+	roots := slices.AppendSeq([]string{root}, workspace.OtherWorktrees(root))
+	if more := len(roots) - maxListed; more > 0 {
+		roots = append(roots[:maxListed], fmt.Sprintf("and %d more", more))
+	}
+	return attempt.Miss("nothing was changed: this repository has several worktrees; "+
+		"repeat the call with path set to the absolute path of the one that you work in, or of a file in it: %s", strings.Join(roots, ", "))
 }
 
 // absolute reads a relative path from the caller's folder if that is in the
@@ -129,7 +154,7 @@ func (b *Bridge) locate(roots []string, name string) (root, rel string) {
 
 // followLinks resolves as much of a path as exists.
 func followLinks(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
+	if target, err := workspace.RealPath(name); err == nil {
 		return target
 	}
 	if name == filepath.Dir(name) {
@@ -151,5 +176,5 @@ func realDir(name string) (string, error) {
 	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a folder", name)
 	}
-	return filepath.EvalSymlinks(abs)
+	return workspace.RealPath(abs)
 }

@@ -77,6 +77,8 @@ type Answer struct {
 	Direction string `json:"direction,omitempty"`
 	// Elsewhere means that Root is not the caller's own root.
 	Elsewhere bool `json:"elsewhere,omitempty"`
+	// HasWorktrees means that Root is one of several worktrees of its repository.
+	HasWorktrees bool `json:"has_worktrees,omitempty"`
 	// Ambiguous means that Results are candidates to choose from.
 	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Suggestions are near matches for a name that was not found.

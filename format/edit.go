@@ -31,6 +31,7 @@ func layoutEdit(a *Answer, o Options) *document {
 	}
 	hint := reviewHint(a, others)
 	room := o.MaxBytes*3/4 - len(lines(first, hint)) - min(len(lines(a.Notes...)), o.MaxBytes/2)
+	room -= len(lines(a.rootLine()))
 	if reviewRows > 0 {
 		// The last quarter of a small budget is too little for the lines on what was cut.
 		const moreRoom = 90

@@ -48,9 +48,7 @@ type document struct {
 func Text(a *Answer, o Options) string {
 	o.MaxBytes = cmp.Or(o.MaxBytes, DefaultMaxBytes)
 	d := layout(a, o)
-	if a.Elsewhere {
-		d.head = append(d.head, "root: "+Escape(a.Root))
-	}
+	d.head = append(d.head, a.rootLine())
 	room := o.MaxBytes / 2
 	for i, note := range a.Notes {
 		if room < 40 {
@@ -73,12 +71,17 @@ func Text(a *Answer, o Options) string {
 	return out
 }
 
+// rootLine is "" when the reader can be in no doubt about the root.
+func (a *Answer) rootLine() string {
+	return when(a.Elsewhere || a.HasWorktrees, "root: "+Escape(a.Root))
+}
+
 // page shrinks an answer in steps: context, mentions, then rows. The hits on a
 // page never depend on the arm.
 func (d *document) page(o Options) string {
 	rows := d.rows[min(max(o.Offset, 0), len(d.rows)):]
 	if len(rows) == 0 && o.Offset > 0 {
-		return lines(d.head[0], fmt.Sprintf("nothing at offset %d; the last is %d", o.Offset, max(len(d.rows)-1, 0)))
+		return lines(d.head...) + lines(fmt.Sprintf("nothing at offset %d; the last is %d", o.Offset, max(len(d.rows)-1, 0)))
 	}
 	essential := len(rows)
 	for essential > 0 && rows[essential-1].mention {

@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -11,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 var stressQueries = flag.Int("stress", 240, "how many questions TestStress asks")
@@ -105,4 +108,107 @@ func TestStress(t *testing.T) {
 	}
 	p.want(0, "stopped", "stop")
 	p.wantNoProcesses()
+}
+
+// The daemon is killed as a rename replaces its files, and then someone works on.
+// Either every file stays as they left it, or they did nothing and the rename is gone.
+func TestStressKillsDuringEdits(t *testing.T) {
+	t.Parallel()
+	const notes, maxMisses = 150, 20
+	p := newProject(t, "-- tsconfig.json --\n{}\n-- a.ts --\nexport function name0() {}\n-- other.txt --\n")
+	for i := range notes {
+		p.write(fmt.Sprintf("n%03d.txt", i), fmt.Sprintf("%d: name0\n", i))
+	}
+	p.commit()
+	random := rand.New(rand.NewPCG(2, 3))
+	const old, renamed = "name0", "name1"
+	appendTo := func(name string) { p.write(name, p.read(name)+"// later work\n") }
+	works := []func(){
+		nil,
+		func() { appendTo("a.ts") },
+		func() { appendTo("other.txt") },
+		func() { appendTo(fmt.Sprintf("n%03d.txt", random.IntN(notes))) },
+		func() { p.git("commit", "-qam", "half") },
+		func() {
+			for name, content := range p.contents() {
+				p.write(name, strings.ReplaceAll(content, old, renamed))
+			}
+			p.git("commit", "-qam", "finished by hand")
+		},
+	}
+	p.git("tag", "start")
+	rounds, misses := max(len(works), *stressQueries/50), 0
+	for round := 0; round < rounds; {
+		p.git("reset", "-q", "--hard", "start")
+		before := p.contents()
+		p.killDuringEdit("rename", old, renamed, "--mentions", "all")
+		if !strings.Contains(p.read(fmt.Sprintf("n%03d.txt", notes-1)), old) {
+			if misses++; misses > maxMisses {
+				t.Fatal("the rename keeps finishing before the kill")
+			}
+			p.run("search", old) // closes the journal, if that was all there was left to do
+			continue
+		}
+		want, outcome := before, "is rolled back; restored: a.ts"
+		if work := works[round%len(works)]; work != nil {
+			work()
+			want, outcome = p.contents(), "files with it: "
+		}
+		if round%len(works) == len(works)-1 {
+			outcome = "is kept"
+		}
+		told := p.want(0, "was interrupted", "search", "name").stdout
+		if got := p.contents(); !maps.Equal(got, want) || !strings.Contains(told, "a.ts") {
+			t.Fatalf("round %d: got %q, want %q, after:\n%s", round, got, want, told)
+		}
+		// With a.ts changed, it may be that no other file was reached.
+		if !strings.Contains(told, outcome) && !strings.Contains(told, "may have it: a.ts") {
+			t.Errorf("round %d: want %q in:\n%s", round, outcome, told)
+		}
+		round++
+	}
+	t.Logf("%d kills in mid-edit, and %d too late", rounds, misses)
+}
+
+// contents reads the files at the top of the project, but for staged ones.
+func (p *project) contents() map[string]string {
+	entries, err := os.ReadDir(p.root)
+	p.must(err)
+	contents := map[string]string{}
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			contents[entry.Name()] = p.read(entry.Name())
+		}
+	}
+	return contents
+}
+
+// killDuringEdit kills the daemon as soon as a file is renamed into the project.
+func (p *project) killDuringEdit(args ...string) {
+	p.t.Helper()
+	p.want(0, "", "read", "a.ts") // starts the daemon
+	pid := p.status().PID
+	daemon, err := unix.PidfdOpen(pid, 0)
+	p.must(err)
+	defer unix.Close(daemon)
+	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
+	p.must(err)
+	events := os.NewFile(uintptr(fd), "inotify")
+	_, err = unix.InotifyAddWatch(fd, p.root, unix.IN_MOVED_TO)
+	p.must(err)
+	var editing sync.WaitGroup
+	var edit result
+	editing.Go(func() {
+		defer events.Close()
+		edit = p.run(args...)
+	})
+	_, err = events.Read(make([]byte, 4096))
+	if err == nil {
+		err = unix.PidfdSendSignal(daemon, unix.SIGKILL, nil, 0)
+	}
+	editing.Wait()
+	if err != nil {
+		p.t.Fatalf("%v; the edit gave %+v", err, edit)
+	}
+	awaitExit(p.t, pid, "the daemon")
 }

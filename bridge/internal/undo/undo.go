@@ -22,6 +22,10 @@ func Answer(a *attempt.Attempt, under string, dryRun bool) (*format.Answer, erro
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("nothing was changed: %w", err)
+	case a.Workspace.HasNotes():
+		// The caller may mean an edit that recovery has rolled back. The one before
+		// it would be undone in its place, and for good.
+		return edit.Decline(answer, nil, "the last edit may not be the one that you mean; read the note, then ask again"), nil
 	case last == nil:
 		return edit.Decline(answer, nil, "there is no edit to undo"), nil
 	case last.TooLarge:
