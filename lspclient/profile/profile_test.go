@@ -48,7 +48,7 @@ func TestTypeScriptFor(t *testing.T) {
 	for _, c := range []struct{ top, nested, installed, want string }{
 		{"{}", "{}", "", "native"},
 		{"not JSON", declares("~5.9.3"), "", "tsserver"},
-		{"\uFEFF" + declares("^6.0.0"), declares("7"), "", "tsserver"},
+		{"\uFEFF" + declares("^6.0.0"), declares("5"), "", "native"},
 		{declares("^7.1.0"), declares("5"), "5.9.3", "native"},
 		{declares("npm:typescript@5.4"), "{}", "", "tsserver"},
 		{declares("latest"), "{}", "", "native"},

@@ -1,16 +1,14 @@
 package profile
 
 import (
-	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/internal/tsconfig"
 	"github.com/lspbridge/lspbridge/lspclient/text"
 )
 
@@ -28,7 +26,7 @@ func typeScript(name string) *Profile {
 		RootMarkers: []string{"tsconfig*.json", "jsconfig*.json", "package.json"},
 		// Both servers search only the projects of open files.
 		NeedsOpenFiles: true,
-		configure:      stampNodeModules,
+		configure:      describeTypeScript,
 	}
 }
 
@@ -44,8 +42,14 @@ func nativeTypeScript() *Profile {
 	return p
 }
 
-func tsserver() *Profile {
-	p := typeScript("tsserver")
+func tsserver() *Profile { return tsserverWith("tsserver", "5.9.3") }
+
+func tsserver6() *Profile { return tsserverWith("tsserver6", "6.0.3") }
+
+// tsserverWith takes a server from PATH only if it has the same major version of
+// TypeScript as the pinned one, since each major version has other defaults.
+func tsserverWith(name, pinned string) *Profile {
+	p := typeScript(name)
 	p.Command = []string{"typescript-language-server", "--stdio"}
 	p.Dialect = text.Dialect{SkipsBOM: true, UnicodeBreaks: true}
 	p.Diagnostics = TSServerCommand
@@ -53,9 +57,9 @@ func tsserver() *Profile {
 	p.DeadLog = regexp.MustCompile(`\[tsserver\] Exited`)
 	p.pinned = &pinnedPackage{
 		installer: "npm", runtime: "node", version: "5.3.0",
-		specs: []string{"typescript-language-server@5.3.0", "typescript@5.9.3"},
+		specs: []string{"typescript-language-server@5.3.0", "typescript@" + pinned},
 	}
-	p.inspect = inspectTSServer
+	p.inspect = func(exe *Executable) bool { return inspectTSServer(exe, major(pinned)) }
 	p.configure = func(l *Launch, project Project) error {
 		l.InitializationOptions["disableAutomaticTypingAcquisition"] = true
 		l.InitializationOptions["tsserver"] = map[string]any{
@@ -66,12 +70,27 @@ func tsserver() *Profile {
 			// tsserver's own watcher lags by about a second.
 			"useClientFileWatcher": true,
 		}
-		return stampNodeModules(l, project)
+		return describeTypeScript(l, project)
 	}
 	return p
 }
 
-func stampNodeModules(l *Launch, p Project) error {
+// describeTypeScript says why the server is used, and what its answers rest on.
+func describeTypeScript(l *Launch, p Project) error {
+	l.Findings = append(l.Findings, chooseTypeScript(p).finding(l.Profile.Name))
+	for _, marker := range p.Markers {
+		if !isTSConfig(marker) {
+			continue
+		}
+		for _, base := range tsconfig.Read(p.abs(marker)).Extended {
+			if !slices.Contains(p.Markers, p.shortName(base)) && !slices.Contains(l.Stamps, base) {
+				l.Stamps = append(l.Stamps, base)
+			}
+		}
+	}
+	if file := tsconfig.PlugAndPlay(p.Root); file != "" {
+		l.Findings = append(l.Findings, p.shortName(file)+": "+tsconfig.PlugAndPlayAdvice)
+	}
 	for _, dir := range p.Dependencies {
 		if path.Base(dir) == "node_modules" {
 			l.Stamps = append(l.Stamps, p.abs(dir), p.abs(dir+"/.package-lock.json"), p.abs(dir+"/@types"))
@@ -99,75 +118,16 @@ func inspectNative(exe *Executable) bool {
 	return true
 }
 
-func inspectTSServer(exe *Executable) bool {
+func inspectTSServer(exe *Executable, wanted int) bool {
 	pkg := nodePackage(exe.Command[0], "typescript")
 	version := readManifest(pkg).Version
 	exe.TSServer = filepath.Join(pkg, "lib", "tsserver.js")
 	exe.Version = readManifest(nodePackage(exe.Command[0], "typescript-language-server")).Version + " with TypeScript " + version
 	// Client-side watching, on which freshness rests, came with TypeScript 5.4.4.
-	return pkg != "" && exists(exe.TSServer) && (major(version) > 5 || major(version) == 5 && version >= "5.5")
+	return pkg != "" && exists(exe.TSServer) && major(version) == wanted && version >= "5.5"
 }
 
 // nodePackage finds a package the way Node would from a file, or returns "".
 func nodePackage(from, name string) string {
-	for dir := filepath.Dir(realPath(from)); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if pkg := filepath.Join(dir, "node_modules", filepath.FromSlash(name)); exists(pkg) {
-			return realPath(pkg)
-		}
-	}
-	return ""
-}
-
-type manifest struct {
-	Version, Type                                   string
-	Dependencies, DevDependencies, PeerDependencies map[string]string
-}
-
-// readManifest treats a missing or broken package.json as one that says nothing.
-func readManifest(dir string) manifest {
-	var m manifest
-	if data, err := os.ReadFile(filepath.Join(dir, "package.json")); err == nil && dir != "" {
-		_ = json.Unmarshal([]byte(text.New(data).Wire(text.Dialect{SkipsBOM: true})), &m)
-	}
-	return m
-}
-
-var firstNumber = regexp.MustCompile(`\d+`)
-
-func major(version string) int {
-	n, _ := strconv.Atoi(firstNumber.FindString(version))
-	return n
-}
-
-// TypeScriptFor names the profile that suits a project: "tsserver" when the
-// topmost package.json that declares TypeScript asks for 6 or older, or when none
-// declares it and the project is CommonJS. Otherwise it is "native".
-func TypeScriptFor(p Project) string {
-	markers := slices.Clone(p.Markers)
-	slices.SortStableFunc(markers, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-	for _, marker := range markers {
-		if path.Base(marker) != "package.json" {
-			continue
-		}
-		m := readManifest(p.abs(path.Dir(marker)))
-		for _, declared := range []map[string]string{m.DevDependencies, m.Dependencies, m.PeerDependencies} {
-			wanted, ok := declared["typescript"]
-			if !ok {
-				continue
-			}
-			version := major(wanted)
-			if version == 0 || strings.HasPrefix(wanted, "catalog:") { // It names no version: go by what is installed.
-				version = major(readManifest(nodePackage(p.abs(marker), "typescript")).Version)
-			}
-			if version > 0 && version < firstNativeMajor {
-				return "tsserver"
-			}
-			return "native"
-		}
-	}
-	// TypeScript 7.1 neither finds nor renames all uses of "exports.f =" and of prototypes.
-	if p.MostlyJavaScript && readManifest(p.Root).Type != "module" {
-		return "tsserver"
-	}
-	return "native"
+	return tsconfig.Package(filepath.Dir(realPath(from)), name)
 }
