@@ -40,7 +40,7 @@ func (a *Attempt) Outline(s *workspace.Source) source.Outline {
 }
 
 func (a *Attempt) serverSymbols(s *workspace.Source) ([]lspclient.Symbol, error) {
-	lease, err := a.server(s)
+	lease, err := a.serverForSyntax(s)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (a *Attempt) serverSymbols(s *workspace.Source) ([]lspclient.Symbol, error)
 	if err == nil && len(symbols) == 0 {
 		lease.Memo.Store(key, nil)
 	}
-	return symbols, err
+	return symbols, withoutStack(err)
 }
 
 // Prime makes the server read a file ahead of any question. A failure is ignored,

@@ -34,12 +34,17 @@ func (a *Attempt) Definition(at Site) ([]Site, bool) {
 	definition := request{"definition", (*lspclient.Client).Definition}
 	isImport := func(s Site) bool { return s.Has(source.Imported) }
 	found, ok := a.ask(definition, at)
+	isImported := isImport(at) || slices.ContainsFunc(found, isImport)
 	// A server stops at an import that it cannot follow. tsserver also stops at
 	// that of a whole module, and goes on when asked there.
 	if len(found) == 1 && isImport(found[0]) && found[0] != at {
 		found, ok = a.ask(definition, found[0])
 	}
-	return slices.DeleteFunc(found, isImport), ok
+	found = slices.DeleteFunc(found, isImport)
+	if ok && isImported && len(found) == 0 {
+		a.explainFailedImport(at)
+	}
+	return found, ok
 }
 
 // Targets is [Attempt.Definition] for a caller to whom a failure and an
@@ -138,11 +143,14 @@ func (a *Attempt) send(r request, at Site) (*servers.Lease, []lspclient.Location
 	if err := a.ctx.Err(); err != nil {
 		return nil, nil, err
 	}
+	if err := a.checkProject(lease, at.Source); err != nil {
+		return nil, nil, err
+	}
 	locations, err := r.send(lease.Client, a.ctx, servers.Document(at.Source), at.Offset)
 	if err == nil && r.name != "" {
 		lease.Memo.Store(key, locations)
 	}
-	return lease, locations, err
+	return lease, locations, withoutStack(err)
 }
 
 func meansNotFound(err error, at Site) bool {
@@ -239,7 +247,7 @@ func (a *Attempt) ProposeRename(at Site, newName string) (proposals []Proposal, 
 			proposals = append(proposals, Proposal{site, strings.TrimPrefix(e.NewText, "#")})
 		}
 	}
-	return proposals, err
+	return proposals, withoutStack(err)
 }
 
 // Diagnostics returns the problems of a file.
@@ -247,10 +255,16 @@ func (a *Attempt) Diagnostics(s *workspace.Source) ([]lspclient.Diagnostic, bool
 	lease, err := a.serverHolding(s)
 	var found []lspclient.Diagnostic
 	if err == nil {
+		err = a.checkProject(lease, s)
+	}
+	if err == nil {
 		found, err = lease.Diagnostics(a.ctx, servers.Document(s))
 	}
 	if err != nil {
-		a.fail(s.Path, err)
+		a.fail(s.Path, withoutStack(err))
+	}
+	if why := servers.HiddenPackages(s); why != "" && slices.ContainsFunc(found, servers.IsMissingPackage) {
+		a.Gap(why, s.Path)
 	}
 	return found, err == nil
 }

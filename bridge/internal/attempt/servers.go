@@ -2,7 +2,6 @@ package attempt
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -95,15 +94,31 @@ func (a *Attempt) Start(language string) bool {
 // Unavailable says why a language cannot be served, without starting anything.
 func (a *Attempt) Unavailable(language string) error { return a.Servers.Available(a.ctx, language) }
 
-// server returns the server that can resolve names in a file, with the file open
-// if it needs that.
+// server returns the server that can resolve names in a file, with the file and
+// those that give it its project open, if it needs that.
 func (a *Attempt) server(s *workspace.Source) (*servers.Lease, error) {
+	lease, err := a.serverForSyntax(s)
+	if err != nil {
+		return nil, err
+	}
+	return lease, Remember(a, companionsKey{s}, func() failure {
+		return failure{lease.HoldCompanions(a.question, a.Snapshot, s)}
+	}).err
+}
+
+type companionsKey struct{ *workspace.Source }
+
+// failure lets [Remember] keep an error that is nil.
+type failure struct{ err error }
+
+// serverForSyntax is enough for a request whose reply depends on no other file.
+func (a *Attempt) serverForSyntax(s *workspace.Source) (*servers.Lease, error) {
 	view := a.View(s)
 	if view.Unbuildable {
 		return nil, servers.ErrUnbuildable
 	}
-	if limit := s.Traits().MaxServedSize; limit > 0 && s.Size() > limit {
-		return nil, fmt.Errorf("a script over %d MB is not given to a language server", limit>>20)
+	if err := servers.CheckSize(s.File); err != nil {
+		return nil, err
 	}
 	lease, err := a.reserve(s.LanguageName(), view.Variant)()
 	if err != nil {
@@ -126,11 +141,20 @@ func (a *Attempt) serverHolding(s *workspace.Source) (*servers.Lease, error) {
 
 // Open makes sure that a file's server knows it, and reports whether that worked.
 func (a *Attempt) Open(s *workspace.Source) bool {
-	_, err := a.server(s)
+	err := a.openForSearch(s)
 	if err != nil {
 		a.fail(s.Path, err)
 	}
 	return err == nil
+}
+
+// openForSearch loads each project in which a search should look at a file.
+func (a *Attempt) openForSearch(s *workspace.Source) error {
+	lease, err := a.server(s)
+	if err != nil {
+		return err
+	}
+	return lease.HoldOtherProjects(a.ctx, a.Snapshot, s)
 }
 
 // OpenAll opens the files of a language in which a name occurs, since some
@@ -141,7 +165,7 @@ func (a *Attempt) OpenAll(language, name string) {
 		if !view.IsDefault() || view.NeedsOpen(m.File) {
 			continue
 		}
-		_, err := a.server(m.Source)
+		err := a.openForSearch(m.Source)
 		// A file that has the name only in comments and strings is no loss.
 		if err != nil && slices.ContainsFunc(Occurrences(m), Site.IsCode) {
 			a.fail(m.Path, err)

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,7 +51,7 @@ type Set struct {
 	// described is the project of the snapshot in describedFor.
 	described    profile.Project
 	describedFor *workspace.Snapshot
-	typescript   string
+	typescript   typeScriptState
 }
 
 type key struct {
@@ -68,28 +67,15 @@ func New(config Config) (*Set, error) {
 	}
 	for _, p := range config.Custom {
 		for ending := range p.Extensions {
-			s.languages[ending] = registry.Configured(ending, p.Language)
-		}
-	}
-	for language, name := range config.Choices {
-		var known []string
-		for _, p := range s.profiles {
-			if p.Language == language {
-				known = append(known, p.Name)
+			if known := registry.For(ending); known == nil || known.Name() != p.Language {
+				s.languages[ending] = registry.Configured(ending, p.Language)
 			}
 		}
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("there is no server %q for the language %q; the choices are %v", name, language, s.choices())
-		}
+	}
+	if err := s.checkChoices(); err != nil {
+		return nil, err
 	}
 	return s, nil
-}
-
-func (s *Set) choices() (pairs []string) {
-	for _, p := range s.profiles {
-		pairs = append(pairs, p.Language+"="+p.Name)
-	}
-	return pairs
 }
 
 // Language returns nil for a file that is not source code.
@@ -111,8 +97,9 @@ func (s *Set) describeLocked(snapshot *workspace.Snapshot) {
 	}
 	snapshot.Diff(cmp.Or(s.describedFor, &workspace.Snapshot{}), func(before, after *workspace.File) {
 		f := cmp.Or(after, before)
+		s.typescript.scriptLead += scriptWeight(after) - scriptWeight(before)
 		if slices.ContainsFunc(s.profiles, func(p *profile.Profile) bool { return p.IsMarker(f.Path) }) {
-			s.typescript = ""
+			s.typescript.forget()
 			if markers = slices.DeleteFunc(markers, func(m string) bool { return m == f.Path }); after != nil && !after.Ignored {
 				markers = append(markers, f.Path)
 			}
@@ -121,6 +108,7 @@ func (s *Set) describeLocked(snapshot *workspace.Snapshot) {
 	slices.Sort(markers)
 	s.described, s.describedFor = s.config.Project, snapshot
 	s.described.Markers, s.described.Dependencies = markers, snapshot.Dependencies
+	s.described.MostlyJavaScript = s.typescript.scriptLead > 0
 }
 
 // Project describes the newest snapshot that the set has seen.
@@ -133,6 +121,7 @@ func (s *Set) Project() profile.Project {
 
 // Advance tells the set of a new snapshot. It must precede any other use.
 func (s *Set) Advance(snapshot *workspace.Snapshot) {
+	s.checkTypeScriptStamps()
 	for {
 		last := s.latest.Load()
 		if last != nil && last.Serial >= snapshot.Serial || s.latest.CompareAndSwap(last, snapshot) {
@@ -153,51 +142,6 @@ func (s *Set) Files() int {
 		}
 	}
 	return n
-}
-
-// Profile returns the profile that serves a language, or nil.
-func (s *Set) Profile(language string) *profile.Profile {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	name := s.config.Choices[language]
-	custom := slices.ContainsFunc(s.config.Custom, func(p *profile.Profile) bool { return p.Language == language })
-	if name == "" && language == "typescript" && !custom {
-		if s.describeLocked(s.latest.Load()); s.typescript == "" {
-			s.described.MostlyJavaScript = isMostlyJavaScript(s.describedFor)
-			s.typescript = profile.TypeScriptFor(s.described)
-		}
-		name = s.typescript
-	}
-	for _, p := range s.profiles {
-		if p.Language == language && (name == "" && !p.RunsProjectCode || p.Name == name) {
-			return p
-		}
-	}
-	return nil
-}
-
-// isMostlyJavaScript leaves out declaration files, which JavaScript packages have too.
-func isMostlyJavaScript(snapshot *workspace.Snapshot) bool {
-	lead := 0
-	for _, f := range cmp.Or(snapshot, &workspace.Snapshot{}).Files {
-		switch ending := path.Ext(f.Path); {
-		case f.Ignored || strings.Contains(f.Path, ".d."):
-		case ending == ".js" || ending == ".cjs":
-			lead++
-		case ending == ".ts" || ending == ".tsx" || ending == ".mts":
-			lead--
-		}
-	}
-	return lead > 0
-}
-
-func (s *Set) noServer(language string) error {
-	for _, p := range s.profiles {
-		if p.Language == language {
-			return fmt.Errorf("%s can run a repository's code, so it is off; if you trust this one, use --server %s=%s", p.Name, language, p.Name)
-		}
-	}
-	return fmt.Errorf("no language server is configured for %s", language)
 }
 
 // Available returns why a language cannot be served, without starting anything.

@@ -30,7 +30,12 @@ var byEnding = func() map[string]lang.Language {
 }()
 
 // For returns the language of a file, or nil if it is not source code.
-func For(file string) lang.Language { return byEnding[path.Ext(file)] }
+func For(file string) lang.Language {
+	if typescript.IsYarnFile(file) {
+		return nil
+	}
+	return byEnding[path.Ext(file)]
+}
 
 // ForScript returns the language that the "#!" line of a file names, or nil.
 func ForScript(line string) lang.Language {
@@ -43,12 +48,9 @@ func ForScript(line string) lang.Language {
 }
 
 // Configured returns the language for a file ending that a user's own server
-// takes on, under the name that the user gave that server's language.
+// takes on under a new name for its language.
 func Configured(ending, name string) lang.Language {
 	known := For(ending)
-	if known != nil && known.Name() == name {
-		return known
-	}
 	if base, ok := known.(interface{ Renamed(string) generic.Language }); ok {
 		return base.Renamed(name)
 	}

@@ -47,10 +47,17 @@ func New() Language {
 		Relatives:          lang.RelativesIncluded,
 		ListsAliases:       true,
 		SearchesOneMeaning: true,
-		MaxServedSize:      4 << 20, // tsserver's
 		ProjectFiles:       []string{"tsconfig.json", "jsconfig.json"},
 		DecoratorMarks:     []string{"@"},
 	})}
+}
+
+// IsYarnFile reports whether a file is a part of Yarn that projects commit. These
+// are megabytes of JavaScript that no project's code refers to.
+func IsYarnFile(file string) bool {
+	dir, name := path.Split("/" + file)
+	isLoader := name == ".pnp.cjs" || name == ".pnp.js" || name == ".pnp.loader.mjs"
+	return isLoader || strings.Contains(dir, "/.yarn/")
 }
 
 // IsSyntaxError knows the codes of the compiler's scanner and parser.
