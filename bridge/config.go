@@ -43,7 +43,7 @@ type Config struct {
 
 // ServerConfig describes a language server that is not built in.
 type ServerConfig struct {
-	// Language is also the LSP language id. It defaults to the server's name.
+	// Language defaults to the server's name. Unless it is a built-in one, it is also the LSP language id.
 	Language              string         `toml:"language"`
 	Command               []string       `toml:"command"`
 	Extensions            []string       `toml:"extensions"`
@@ -142,7 +142,37 @@ func (c Config) profiles() []*profile.Profile {
 		for _, ending := range s.Extensions {
 			p.Extensions["."+strings.TrimLeft(ending, "*.")] = p.Language
 		}
+		inheritFromBuiltIn(p)
+		if slices.ContainsFunc(s.Command, func(word string) bool { return strings.Contains(word, "typescript-language-server") }) {
+			p.InitializationOptions = withoutEarlyAnswers(s.InitializationOptions)
+		}
 		profiles = append(profiles, p)
 	}
 	return profiles
+}
+
+// withoutEarlyAnswers adds to typescript-language-server's options, unless the user set
+// them. By default it answers from one file while a project loads, and sees writes late.
+func withoutEarlyAnswers(options map[string]any) map[string]any {
+	tsserver := map[string]any{"useSyntaxServer": "never", "useClientFileWatcher": true}
+	own, _ := options["tsserver"].(map[string]any)
+	maps.Copy(tsserver, own)
+	merged := map[string]any{}
+	maps.Copy(merged, options)
+	merged["tsserver"] = tsserver
+	return merged
+}
+
+// inheritFromBuiltIn gives a server what holds for any server of its language, if
+// that is a built-in one. It gets all the language's files, and a .tsx file that is
+// opened as "typescript" does not parse.
+func inheritFromBuiltIn(p *profile.Profile) {
+	for _, builtIn := range profile.All() {
+		if builtIn.Language != p.Language {
+			continue
+		}
+		maps.Copy(p.Extensions, builtIn.Extensions)
+		p.RootMarkers = slices.Concat(p.RootMarkers, builtIn.RootMarkers)
+		return
+	}
 }

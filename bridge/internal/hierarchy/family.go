@@ -105,18 +105,16 @@ func familyByServer(a *attempt.Attempt, sym *symbol.Symbol) Family {
 		}
 		return Family{}
 	}
-	notSelf := func(at site) bool { return !sym.IsAmong(at) }
-	related := attempt.Keep(ImplementersInEveryView(a, sym, others), notSelf)
-	var f Family
-	switch {
-	case sym.Parent.Is(source.Interface):
-		return Family{Down: related}
-	case sym.Traits().ImplicitInterfaces: // Asked about a concrete method, the server answers upwards.
-		f.Up = related
-	default:
-		f.Up = attempt.Keep(a.Declaration(sym.Site), notSelf)
-		f.Down = attempt.Keep(related, func(at site) bool { return !slices.Contains(f.Up, at) && !sym.Parent.Is(source.Extension) })
+	a.OpenAll(sym.Language(), sym.Name)
+	related := attempt.Keep(ImplementersInEveryView(a, sym, others), func(at site) bool { return !sym.IsAmong(at) })
+	if !sym.Traits().ImplicitInterfaces {
+		return familyByDirection(a, sym, related, others)
 	}
+	if sym.Parent.Is(source.Interface) {
+		return Family{Down: related}
+	}
+	// Asked about a concrete method, the server answers upwards.
+	f := Family{Up: related}
 	for _, d := range others {
 		isCandidate := d.Parent.Is(source.Interface) && !slices.Contains(f.All(), d.Site) && sym.IsVisibleAt(d.Site)
 		if isCandidate && sym.IsAmong(a.Implementations(d.Site)...) {

@@ -113,7 +113,7 @@ func relativesOf(a *attempt.Attempt, sym *symbol.Symbol, up bool) []site {
 
 func memberRelatives(a *attempt.Attempt, sym *symbol.Symbol, up bool) []site {
 	family := hierarchy.FamilyOf(a, sym)
-	if up && hierarchy.MethodFor(a, sym.Site.Source) == hierarchy.FromImplementations {
+	if up && sym.Traits().ImplicitInterfaces {
 		return append(family.Up, family.ViaSharedSubtype...)
 	}
 	if up {
