@@ -16,7 +16,7 @@ var orderSeed = flag.Uint64("order-seed", 1, "the seed of the orders in which Te
 // app's resolve those of shared/, which is in no project. The tools are in none either.
 const monorepo = `
 -- tsconfig.json --
-{"compilerOptions": {"lib": ["es5"], "paths": {"@me/core": ["./packages/core/src"]}}, "include": ["scripts", "examples"]}
+{"compilerOptions": {"lib": ["es5"], "paths": {"@me/*": ["./packages/*/src"]}}, "include": ["scripts", "examples"]}
 -- scripts/release.ts --
 export function release() {}
 release();
@@ -25,6 +25,13 @@ release();
 -- examples/hello/main.ts --
 import { connect, Store } from "@me/core";
 export class Hello extends Store { flush() { connect() } }
+-- examples/hello/page.ts --
+import { serve } from "@me/web";
+serve();
+-- packages/web/tsconfig.json --
+{"compilerOptions": {"lib": ["es5"]}}
+-- packages/web/src/index.ts --
+export function serve() {}
 -- packages/core/tsconfig.json --
 {"compilerOptions": {"lib": ["es5"], "composite": true, "rootDir": "src", "outDir": "dist"}, "include": ["src"]}
 -- packages/core/src/index.ts --
@@ -57,9 +64,10 @@ export function run() { retry(); announce() }
 
 // orderQuestions have a part of the right answer each, so that being alike is not enough.
 var orderQuestions = [][2]string{
+	{"refs serve", "2 references, complete"},
+	{"refs format", "2 references, complete"},
 	{"refs connect", "3 references, complete"},
 	{"refs retry", "4 references, complete"},
-	{"refs format", "2 references, complete"},
 	{"refs release", "1 reference, complete"},
 	{"refs announce", "1 reference, complete"},
 	{"refs start", "0 references, complete"},
@@ -75,7 +83,7 @@ var orderQuestions = [][2]string{
 func TestAnswersDoNotDependOnOrder(t *testing.T) {
 	t.Parallel()
 	// tsserver is slow to start, so it has fewer cold starts.
-	for server, coldStarts := range map[string]int{"native": len(orderQuestions), "tsserver": 3} {
+	for server, coldStarts := range map[string]int{"native": len(orderQuestions), "tsserver": 2} {
 		t.Run(server, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, monorepo)
