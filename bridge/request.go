@@ -33,15 +33,18 @@ func (r *Request) takesSymbol() bool {
 
 // normalize fills in defaults and refuses what makes no sense.
 func (r *Request) normalize() error {
+	if r.Op != format.Rename {
+		r.Also = nil
+	}
+	if err := r.checkSizes(); err != nil {
+		return err
+	}
 	r.Timeout, r.JudgeTime = cmp.Or(r.Timeout, DefaultTimeout), cmp.Or(r.JudgeTime, DefaultJudgeTime)
 	if r.Context < 0 || r.Context > maxContext {
 		return fmt.Errorf("context must be from 0 to %d", maxContext)
 	}
 	if r.takesSymbol() && strings.TrimSpace(r.Symbol) == "" {
 		return fmt.Errorf("symbol is required: a name (Close), a qualified name (Server.Close) or a place (src/a.py:42)")
-	}
-	if r.Op != format.Rename {
-		r.Also = nil
 	}
 	switch r.Op {
 	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics, format.Undo:
@@ -65,9 +68,7 @@ func (r *Request) normalize() error {
 		r.Also = places
 		return choose("mentions", &r.Mentions, "auto", "all", "none")
 	case format.EditSymbol:
-		if r.JudgeTime, r.Context = -1, 0; len(r.Text) > MaxEditText {
-			return fmt.Errorf("text is at most %d bytes", MaxEditText)
-		}
+		r.JudgeTime, r.Context = -1, 0
 		return choose("action", &r.Action, "replace", "insert_before", "insert_after", "delete")
 	default:
 		return fmt.Errorf("there is no operation %q", r.Op)

@@ -18,7 +18,7 @@ func (t tool) parse(raw map[string]any) (arguments, error) {
 	for name, value := range raw {
 		if !slices.ContainsFunc(t.parameters, func(p parameter) bool { return p.name == name }) {
 			if t.edits() { // A misspelt dry_run must not lead to a write.
-				return nil, fmt.Errorf("%s has no argument %q", t.name, name)
+				return nil, fmt.Errorf("%s has no argument %.100q", t.name, name)
 			}
 			continue
 		}
@@ -48,10 +48,10 @@ func (t tool) parse(raw map[string]any) (arguments, error) {
 			continue
 		}
 		if n, err := strconv.Atoi(value); p.kind == "integer" && (err != nil || n < 0) {
-			return nil, fmt.Errorf("%s must be a whole number, not %q", p.name, value)
+			return nil, fmt.Errorf("%s must be a whole number, not %.100q", p.name, value)
 		}
 		if _, err := strconv.ParseBool(value); p.kind == "boolean" && err != nil {
-			return nil, fmt.Errorf("%s must be true or false, not %q", p.name, value)
+			return nil, fmt.Errorf("%s must be true or false, not %.100q", p.name, value)
 		}
 	}
 	return args, nil

@@ -44,8 +44,9 @@ func (s *Server) ListenHTTP(ctx context.Context, opts HTTPOptions) error {
 	}
 	opts.Hosts = append(slices.Clip(opts.Hosts), host)
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", guard(opts, isLoopback(host), server.NewStreamableHTTPServer(s.mcp,
-		server.WithStateLess(true), server.WithDisableLocalhostProtection(true))))
+	transport := server.NewStreamableHTTPServer(s.mcp,
+		server.WithStateLess(true), server.WithDisableLocalhostProtection(true), server.WithMaxRequestBodyBytes(maxMessageBytes))
+	mux.Handle("/mcp", guard(opts, isLoopback(host), &httpCalls{next: transport}))
 	web := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
 	if opts.Listening != nil {

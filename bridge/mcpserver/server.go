@@ -74,7 +74,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out, errs io.Writ
 	stdio.SetErrorLogger(log.New(errs, "lspbridge: ", 0))
 	// With the default of five, a few slow calls would hold up the rest.
 	server.WithWorkerPoolSize(32)(stdio)
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+	filter := newStdioFilter(in, out)
+	if err := stdio.Listen(ctx, filter, filter); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
@@ -112,6 +113,9 @@ func (s *Server) progress(ctx context.Context, call mcp.CallToolRequest) func(st
 	}
 	step := 0
 	return func(message string) {
+		if ctx.Err() != nil {
+			return
+		}
 		step++
 		// Progress is a courtesy; a client that has gone loses nothing by it.
 		_ = s.mcp.SendNotificationToClient(ctx, "notifications/progress", map[string]any{
