@@ -132,6 +132,9 @@ func (c *Client) call(ctx context.Context, method string, params call, result an
 			return errors.New(remote.Message)
 		}
 		l.close()
+		if l.stopping.Load() && !r.Writes() {
+			return errors.New("the daemon was stopped during the request; repeat it to start another")
+		}
 		if r.Writes() {
 			return errors.New("the daemon died during the edit, which was either made whole or is undone by the next command; check before repeating it")
 		}
@@ -148,7 +151,7 @@ func (c *Client) connect(ctx context.Context, check bool) (*link, error) {
 	defer c.mu.Unlock()
 	var err error
 	for range attempts {
-		if c.link == nil || c.link.life.Err() != nil {
+		if c.link == nil || c.link.life.Err() != nil || c.link.stopping.Load() {
 			if c.link, err = dialOrStart(ctx, c.dir, c.command, c.handle); err != nil {
 				break
 			}

@@ -28,6 +28,7 @@ const (
 	methodPrewarm  = "prewarm"
 	methodStatus   = "status"
 	methodStop     = "stop"
+	methodStopping = "stopping"
 	methodCancel   = "cancel"
 	methodProgress = "progress"
 )
@@ -83,7 +84,7 @@ var buildID = sync.OnceValues(func() (string, error) {
 	return fmt.Sprintf("%.6x", hash.Sum(nil)), err
 })
 
-// basePath is this build's socket, lock and log, less their endings.
+// basePath is this build's socket, lock, log and file of its process id, less their endings.
 func basePath(dir string) (string, error) {
 	id, err := buildID()
 	return filepath.Join(dir, id), err

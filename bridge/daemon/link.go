@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -28,6 +29,8 @@ type link struct {
 	// life ends when either side hangs up.
 	life  context.Context
 	close func()
+	// stopping means that the daemon has been told to stop, and did not just die.
+	stopping atomic.Bool
 }
 
 func dial(ctx context.Context, socket string, handler jsonrpc2.Handler) (*link, error) {
@@ -45,7 +48,13 @@ func dial(ctx context.Context, socket string, handler jsonrpc2.Handler) (*link, 
 	life, gone := context.WithCancel(context.Background())
 	context.AfterFunc(life, func() { _ = raw.Close() })
 	l := &link{conn: newConn(raw, gone), life: life, close: gone}
-	l.conn.Go(life, handler)
+	l.conn.Go(life, func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+		if req.Method() == methodStopping {
+			l.stopping.Store(true)
+			return nil, nil
+		}
+		return handler(ctx, req)
+	})
 	return l, nil
 }
 
@@ -114,29 +123,8 @@ func Status(ctx context.Context, dir string) (*format.Status, error) {
 	}
 	defer l.close()
 	_, err = l.conn.Call(ctx, methodStatus, nil, status)
-	return status, err
-}
-
-// Stop ends the daemons of every build, and returns how many there were once
-// their servers are gone.
-func Stop(ctx context.Context, dir string) (stopped int, err error) {
-	entries, _ := os.ReadDir(dir) // no folder, no daemon
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".sock" {
-			continue
-		}
-		l, err := dial(ctx, filepath.Join(dir, entry.Name()), jsonrpc2.MethodNotFoundHandler)
-		if err != nil {
-			continue
-		}
-		_, _ = l.conn.Call(ctx, methodStop, nil, nil) // the hang-up is the answer
-		select {
-		case <-l.life.Done():
-			stopped++
-		case <-ctx.Done():
-			l.close()
-			return stopped, fmt.Errorf("the daemon on %s does not respond: %w", entry.Name(), ctx.Err())
-		}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%s does not respond; end it with lspbridge stop", describe(base+".sock", recordedPID(base)))
 	}
-	return stopped, nil
+	return status, err
 }

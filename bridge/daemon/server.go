@@ -20,17 +20,31 @@ import (
 	"github.com/lspbridge/lspbridge/format"
 )
 
-// linger is how long a daemon with no workspace waits for one.
-const linger = time.Minute
+const (
+	// linger is how long a daemon with no workspace waits for one.
+	linger = time.Minute
+	// callGrace is how long calls have to end when the daemon stops. An edit that
+	// takes longer is cut off as by a kill, and is recovered from its journal.
+	callGrace = 3 * time.Second
+	// noticeTimeout is how long a client has to take the notice that the daemon stops.
+	noticeTimeout = time.Second
+	// socketCheck is how often the daemon makes sure that clients can still find it.
+	socketCheck = 5 * time.Second
+)
 
 type server struct {
 	pool *bridge.Pool
 	life context.Context
 	stop context.CancelFunc
+	// clients has a key for each *connection.
+	clients sync.Map
+	// calls counts those under way.
+	calls atomic.Int64
 }
 
 // Serve is the daemon. It calls ready once it listens, or has found that another
-// daemon does, and returns when ctx ends, it is stopped, or it has no workspace left.
+// daemon does. It returns when ctx ends, it is stopped, it has no workspace left, or
+// its socket has been deleted.
 func Serve(ctx context.Context, dir string, limits bridge.Limits, ready func()) error {
 	base, err := basePath(dir)
 	if err == nil {
@@ -47,6 +61,9 @@ func Serve(ctx context.Context, dir string, limits bridge.Limits, ready func()) 
 	defer lock.Close()
 	socket := base + ".sock"
 	_ = os.Remove(socket) // left by a daemon that was killed
+	if err := os.WriteFile(base+".pid", fmt.Appendln(nil, os.Getpid()), 0o600); err != nil {
+		return err
+	}
 	var listener *net.UnixListener
 	err = withAddress(socket, func(address string) error {
 		return privately(func() (err error) {
@@ -58,6 +75,7 @@ func Serve(ctx context.Context, dir string, limits bridge.Limits, ready func()) 
 		return err
 	}
 	listener.SetUnlinkOnClose(false)
+	isReachable := stillThere(socket)
 	ready()
 
 	s := &server{pool: bridge.NewPool(limits)}
@@ -75,20 +93,46 @@ func Serve(ctx context.Context, dir string, limits bridge.Limits, ready func()) 
 			connections.Go(func() { s.serve(finished, conn) })
 		}
 	})
-	s.waitUntilIdle(min(cmp.Or(limits.Idle, linger), linger))
+	s.waitUntilIdle(min(cmp.Or(limits.Idle, linger), linger), isReachable)
 	s.stop()
-	err = errors.Join(listener.Close(), os.Remove(socket))
+	if isReachable() { // Otherwise these files are gone, or a later daemon's.
+		_, _ = os.Remove(socket), os.Remove(base+".pid") // the next daemon replaces them anyway
+	}
+	err = listener.Close()
 	s.pool.Close()
 	_ = lock.Close()
+	idle := s.awaitCalls()
 	hangUp()
-	connections.Wait()
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
+	if idle { // A call that ignores its context must not keep the process alive.
+		connections.Wait()
 	}
 	return err
 }
 
-func (s *server) waitUntilIdle(grace time.Duration) {
+// awaitCalls reports whether every call ended in time.
+func (s *server) awaitCalls() bool {
+	deadline := time.Now().Add(callGrace)
+	for s.calls.Load() > 0 && time.Now().Before(deadline) {
+		time.Sleep(exitPoll)
+	}
+	return s.calls.Load() == 0
+}
+
+// stillThere returns a test of whether a name still leads to the file that it does now.
+func stillThere(name string) func() bool {
+	first, firstErr := os.Lstat(name)
+	return func() bool {
+		now, err := os.Lstat(name)
+		if err != nil {
+			return !errors.Is(err, os.ErrNotExist)
+		}
+		return firstErr != nil || os.SameFile(first, now)
+	}
+}
+
+func (s *server) waitUntilIdle(grace time.Duration, isReachable func() bool) {
+	checks := time.NewTicker(socketCheck)
+	defer checks.Stop()
 	timer := time.NewTimer(max(grace, time.Second))
 	defer timer.Stop()
 	for {
@@ -97,6 +141,11 @@ func (s *server) waitUntilIdle(grace time.Duration) {
 			return
 		case <-s.pool.Emptied():
 			timer.Reset(grace)
+		case <-checks.C:
+			// New clients would start another daemon, with servers of its own.
+			if s.calls.Load() == 0 && !isReachable() {
+				return
+			}
 		case <-timer.C:
 			if s.pool.Len() == 0 {
 				return
@@ -105,9 +154,24 @@ func (s *server) waitUntilIdle(grace time.Duration) {
 	}
 }
 
+// announceStop tells clients not to repeat their calls, which would start another
+// daemon at once. One that does not read, as when it is suspended, is cut off.
+func (s *server) announceStop(ctx context.Context) {
+	var sending sync.WaitGroup
+	for key := range s.clients.Range {
+		c := key.(*connection)
+		sending.Go(func() {
+			defer time.AfterFunc(noticeTimeout, func() { _ = c.socket.Close() }).Stop()
+			_ = c.conn.Notify(ctx, methodStopping, nil) // a client that has gone repeats nothing
+		})
+	}
+	sending.Wait()
+}
+
 // connection is one client.
 type connection struct {
 	*server
+	socket net.Conn
 	conn   jsonrpc2.Conn
 	life   context.Context
 	bridge atomic.Pointer[bridge.Bridge]
@@ -123,7 +187,9 @@ func (s *server) serve(finished context.Context, socket net.Conn) {
 	defer gone()
 	defer socket.Close()
 	defer context.AfterFunc(finished, func() { _ = socket.Close() })()
-	c := &connection{server: s, conn: newConn(socket, gone), life: life}
+	c := &connection{server: s, socket: socket, conn: newConn(socket, gone), life: life}
+	s.clients.Store(c, nil)
+	defer s.clients.Delete(c)
 	c.conn.Go(finished, c.handle)
 	<-c.conn.Done()
 }
@@ -142,6 +208,7 @@ func (c *connection) handle(ctx context.Context, req *jsonrpc2.Request) (any, er
 		jsonrpc2.Async(ctx)
 		return c.pool.Status(), nil
 	case methodStop:
+		c.announceStop(ctx)
 		c.stop()
 		return true, nil
 	}
@@ -159,6 +226,8 @@ func (c *connection) handle(ctx context.Context, req *jsonrpc2.Request) (any, er
 	c.cancels.Store(params.Token, cancel)
 	defer c.cancels.Delete(params.Token)
 	defer cancel()
+	c.calls.Add(1)
+	defer c.calls.Add(-1)
 	jsonrpc2.Async(ctx)
 	result, err := c.dispatch(bound, req.Method(), params)
 	return result, c.toWire(err)

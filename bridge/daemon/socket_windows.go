@@ -15,6 +15,8 @@ func privately(create func() error) error { return create() }
 
 func checkOwner(string) error { return nil }
 
+// detach gives the daemon a console of its own that has no window. With no console
+// at all, as under DETACHED_PROCESS, each git that it runs would open a window.
 func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }

@@ -65,12 +65,15 @@ func stopCommand() *cobra.Command {
 			ctx, cancel := context.WithTimeout(cmd.Context(), controlTimeout)
 			defer cancel()
 			stopped, err := daemon.Stop(ctx, daemon.RuntimeDir())
+			if err != nil {
+				return err
+			}
 			if stopped > 0 {
 				fmt.Println("stopped")
-			} else if err == nil {
+			} else {
 				fmt.Println("no daemon is running")
 			}
-			return err
+			return nil
 		},
 	}
 	acceptRoot(cmd)

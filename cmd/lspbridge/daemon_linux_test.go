@@ -171,3 +171,12 @@ func TestConcurrentEditsAreSerialised(t *testing.T) {
 		t.Errorf("%v %s", info.Mode(), got)
 	}
 }
+
+func TestLongPathIsRefused(t *testing.T) {
+	t.Parallel()
+	s := newTextProject(t, "-- a.txt --\ntext\n").serve()
+	s.send(1, "tools/call", map[string]any{"name": "outline", "arguments": map[string]string{"path": strings.Repeat("a/", 200_000)}})
+	if _, text := s.receive(); text != "path is at most 4096 bytes" {
+		t.Errorf("%.200s", text)
+	}
+}
