@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -40,17 +41,39 @@ func (o Options) Resolved() (Options, error) {
 var toolchainVariable = regexp.MustCompile(`^(GO(ARCH|OS|ROOT|PATH|FLAGS|WORK|ENV|MODCACHE|PROXY|PRIVATE|TOOLCHAIN|EXPERIMENT|111MODULE|PACKAGESDRIVER)|` +
 	`CGO_\w+|CC|HOME|VIRTUAL_ENV|CONDA_PREFIX|PYENV_VERSION|PYTHON(PATH|HOME)|NODE_(PATH|OPTIONS)|CARGO_HOME|RUSTUP_\w+)=.`)
 
-// toolchain describes all that decides how servers behave. PATH counts only by
-// the programs that it leads to, since shells and MCP hosts each add folders.
+// toolchain describes all that decides how servers behave.
 func (o Options) toolchain() string {
+	project := profile.Project{Env: o.Env}
+	return fmt.Sprintf("%s %q %q", o.environment(), project.Getenv("PATH"), findPrograms(project, o.programNames()))
+}
+
+// environment describes what callers must have in common to share servers. PATH
+// is no part of it, since shells and MCP hosts each add folders.
+func (o Options) environment() string {
 	variables := slices.DeleteFunc(slices.Clone(o.Env), func(v string) bool { return !toolchainVariable.MatchString(v) })
 	slices.Sort(variables)
-	programs := []string{"go", "node", "python3"}
-	for _, p := range append(o.Config.profiles(), profile.All()...) {
-		programs = append(programs, p.Command[0])
-	}
-	programs = profile.Project{Env: o.Env}.LookPaths(programs)
-	o.Config.Limits = Limits{Stall: o.Config.Limits.Stall}
-	description, _ := json.Marshal([]any{variables, programs, o.CacheDir, o.NoInstall, o.NoWatch, o.Config}) // plain data always encodes
+	description, _ := json.Marshal([]any{variables, o.CacheDir, o.NoInstall, o.NoWatch, o.Config.Servers, o.Config.Limits.Stall}) // plain data always encodes
 	return string(description)
+}
+
+// programNames lists every server, and the programs that servers run.
+func (o Options) programNames() []string {
+	names := runtimesOf("")
+	for _, p := range append(o.Config.profiles(), profile.All()...) {
+		names = append(names, p.Command[0])
+	}
+	return names
+}
+
+// runtimesOf lists the programs that a language's servers find on PATH.
+func runtimesOf(language string) []string {
+	switch language {
+	case "go":
+		return []string{"go"}
+	case "python":
+		return []string{"node", "python3"}
+	case "typescript":
+		return []string{"node"}
+	}
+	return []string{"go", "node", "python3"}
 }

@@ -3,8 +3,6 @@ package bridge
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
@@ -24,6 +22,7 @@ const (
 	maxWorkspaces = 32
 	// evictionInterval spaces out the measuring of memory.
 	evictionInterval = 2 * time.Second
+	sweepInterval    = 5 * time.Second
 )
 
 // Pool holds warm workspaces for any number of callers. Callers with the same
@@ -33,18 +32,17 @@ type Pool struct {
 
 	mu            sync.Mutex
 	closed        bool
-	sessions      map[sessionKey]*session
+	workspaces    []*pooled
+	sweepTimer    *time.Timer
 	evictionTimer *time.Timer
 	closing       sync.WaitGroup
 	emptied       chan struct{}
 }
 
-type sessionKey struct{ root, toolchain, settings string }
-
 // NewPool returns an empty pool.
 func NewPool(limits Limits) *Pool {
 	limits.Idle, limits.MemoryMB = cmp.Or(limits.Idle, defaultIdle), cmp.Or(limits.MemoryMB, defaultMemoryMB)
-	return &Pool{limits: limits, sessions: map[sessionKey]*session{}, emptied: make(chan struct{}, 1)}
+	return &Pool{limits: limits, emptied: make(chan struct{}, 1)}
 }
 
 // Bridge returns one caller's handle on the pool.
@@ -58,69 +56,121 @@ func (p *Pool) Bridge(opts Options) (*Bridge, error) {
 
 // enter returns a workspace, which stays open until release is called.
 func (p *Pool) enter(b *Bridge, root string) (s *session, release func(), err error) {
-	project, err := loadProjectConfig(root)
+	c, err := newCaller(root, b.opts, b.toolchain)
 	if err != nil {
 		return nil, nil, err
 	}
-	user := b.opts.Config
-	settings := ProjectConfig{Ignore: slices.Concat(user.Ignore, project.Ignore), BuildTags: slices.Concat(user.BuildTags, project.BuildTags), Use: map[string]string{}}
-	for _, choices := range []map[string]string{user.Use, project.Use, b.opts.Servers} {
-		maps.Copy(settings.Use, choices)
-	}
-	key := sessionKey{root, b.toolchain, fmt.Sprintf("%q", settings)}
-
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	w := p.findLocked(c)
 	if p.closed {
 		return nil, nil, errors.New("the bridge is closed")
 	}
-	if s = p.sessions[key]; s == nil {
-		if s, err = newSession(root, b.opts, settings); err != nil {
+	if w == nil {
+		if w, err = p.openLocked(c); err != nil {
 			return nil, nil, err
 		}
-		s.expiry = time.AfterFunc(p.limits.Idle, func() { p.expire(key, s) })
-		p.sessions[key] = s
 	}
-	s.users++
-	s.background.pause()
-	return s, func() { p.leave(s) }, nil
+	w.users++
+	w.background.pause()
+	return w.session, func() { p.leave(w) }, nil
 }
 
-func (p *Pool) leave(s *session) {
+// findLocked returns a workspace that a caller can use, or nil. It closes those of
+// the same root that it finds to be out of date. Comparing reads the disk, so it
+// lets go of the lock meanwhile, and then looks again.
+func (p *Pool) findLocked(c caller) *pooled {
+	suits := map[*pooled]bool{}
+	for {
+		var next *pooled
+		for _, w := range p.workspaces {
+			if w.obsolete || w.owner.key.root != c.key.root {
+				continue
+			}
+			suitable, compared := suits[w]
+			if suitable || w.owner.key == c.key {
+				return w
+			}
+			if !compared {
+				next = w
+			}
+		}
+		if next == nil {
+			return nil
+		}
+		p.mu.Unlock()
+		suits[next] = next.suits(c)
+		outdated := !suits[next] && next.isStale()
+		p.mu.Lock()
+		if outdated {
+			p.retireLocked(next)
+		}
+	}
+}
+
+func (p *Pool) openLocked(c caller) (*pooled, error) {
+	s, err := newSession(c.key.root, c.opts, c.settings)
+	if err != nil {
+		return nil, err
+	}
+	w := &pooled{session: s, owner: c, programs: c.programs()}
+	w.expiry = time.AfterFunc(p.limits.Idle, func() { p.expire(w) })
+	p.workspaces = append(p.workspaces, w)
+	p.scheduleSweepLocked()
+	return w, nil
+}
+
+func (p *Pool) leave(w *pooled) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	s.used = time.Now()
-	if s.users--; p.closed {
+	w.used = time.Now()
+	if w.users--; p.closed {
 		return
 	}
-	if s.users == 0 {
-		s.expiry.Reset(p.limits.Idle)
-		s.resumeBackground()
+	if w.users == 0 && w.obsolete {
+		p.dropLocked(w)
+	} else if w.users == 0 {
+		w.expiry.Reset(p.limits.Idle)
+		w.resumeBackground()
 	}
-	if p.evictionTimer == nil && len(p.sessions) > 1 {
+	if p.evictionTimer == nil && len(p.workspaces) > 1 {
 		p.evictionTimer = time.AfterFunc(min(evictionInterval, p.limits.Idle), p.evictOverLimit)
 	}
 }
 
-func (p *Pool) expire(key sessionKey, s *session) {
+func (p *Pool) expire(w *pooled) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.sessions[key] == s && s.users == 0 && time.Since(s.used) >= p.limits.Idle {
-		p.dropLocked(key)
+	if w.users == 0 && time.Since(w.used) >= p.limits.Idle {
+		p.dropLocked(w)
 	}
 }
 
-func (p *Pool) dropLocked(key sessionKey) {
-	s := p.sessions[key]
-	delete(p.sessions, key)
-	s.expiry.Stop()
+// retireLocked closes a workspace as soon as nobody is using it.
+func (p *Pool) retireLocked(w *pooled) {
+	w.obsolete = true
+	if w.users == 0 {
+		p.dropLocked(w)
+	}
+}
+
+// dropLocked does nothing to a workspace that has been dropped already.
+func (p *Pool) dropLocked(w *pooled) {
+	i := slices.Index(p.workspaces, w)
+	if i < 0 {
+		return
+	}
+	p.workspaces = slices.Delete(p.workspaces, i, i+1)
+	w.expiry.Stop()
 	closed := p.closed
+	// The servers do not wait for the rest, which a slow disk can hold up.
+	p.closing.Go(w.Servers.Close)
 	p.closing.Go(func() {
-		if s.close(); !closed {
+		if w.close(); !closed {
 			debug.FreeOSMemory()
 		}
 	})
-	if len(p.sessions) == 0 {
+	if len(p.workspaces) == 0 {
 		select {
 		case p.emptied <- struct{}{}:
 		default:
@@ -128,27 +178,56 @@ func (p *Pool) dropLocked(key sessionKey) {
 	}
 }
 
+func (p *Pool) list() []*pooled {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.workspaces)
+}
+
+// retireStale closes the workspaces that no caller would ask for again.
+func (p *Pool) retireStale() {
+	for _, w := range p.list() {
+		if w.isStale() {
+			p.mu.Lock()
+			p.retireLocked(w)
+			p.mu.Unlock()
+		}
+	}
+}
+
+// scheduleSweepLocked keeps looking for stale workspaces while there are any: no
+// request will come for a worktree that has been removed.
+func (p *Pool) scheduleSweepLocked() {
+	if p.sweepTimer != nil || len(p.workspaces) == 0 {
+		return
+	}
+	p.sweepTimer = time.AfterFunc(sweepInterval, func() {
+		p.retireStale()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.sweepTimer = nil
+		p.scheduleSweepLocked()
+	})
+}
+
 // evictOverLimit closes the least recently used workspaces past the limits, but never
 // the most recent one.
 func (p *Pool) evictOverLimit() {
-	p.mu.Lock()
-	sessions := maps.Clone(p.sessions)
-	p.mu.Unlock()
-	sizes, total := map[sessionKey]int64{}, int64(0)
-	for key, s := range sessions {
-		for _, server := range s.Servers.Status() {
-			sizes[key] += server.Memory
+	sizes, total := map[*pooled]int64{}, int64(0)
+	for _, w := range p.list() {
+		for _, server := range w.Servers.Status() {
+			sizes[w] += server.Memory
 			total += server.Memory
 		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.evictionTimer = nil
-	keys := slices.SortedFunc(maps.Keys(p.sessions), func(a, b sessionKey) int { return p.sessions[a].used.Compare(p.sessions[b].used) })
-	for _, key := range keys[:max(len(keys)-1, 0)] {
-		if (total > p.limits.MemoryMB<<20 || len(p.sessions) > maxWorkspaces) && p.sessions[key].users == 0 {
-			total -= sizes[key]
-			p.dropLocked(key)
+	byUse := slices.SortedFunc(slices.Values(p.workspaces), func(a, b *pooled) int { return a.used.Compare(b.used) })
+	for _, w := range byUse[:max(len(byUse)-1, 0)] {
+		if (total > p.limits.MemoryMB<<20 || len(p.workspaces) > maxWorkspaces) && w.users == 0 {
+			total -= sizes[w]
+			p.dropLocked(w)
 		}
 	}
 }
@@ -157,7 +236,7 @@ func (p *Pool) evictOverLimit() {
 func (p *Pool) Len() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return len(p.sessions)
+	return len(p.workspaces)
 }
 
 // Emptied receives after the last workspace has been closed.
@@ -166,9 +245,10 @@ func (p *Pool) Emptied() <-chan struct{} { return p.emptied }
 // Status describes the workspaces and their servers.
 func (p *Pool) Status() *format.Status {
 	status := &format.Status{Running: true, PID: os.Getpid(), Memory: residentBytes(), Workspaces: []format.WorkspaceStatus{}}
+	p.retireStale()
 	p.mu.Lock()
-	idle := map[*session]time.Duration{}
-	for _, s := range p.sessions {
+	idle := map[*pooled]time.Duration{}
+	for _, s := range p.workspaces {
 		if idle[s] = 0; s.users == 0 {
 			idle[s] = time.Since(s.used)
 		}
@@ -199,11 +279,13 @@ func residentBytes() int64 {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	p.closed = true
-	if p.evictionTimer != nil {
-		p.evictionTimer.Stop()
+	for _, timer := range []*time.Timer{p.evictionTimer, p.sweepTimer} {
+		if timer != nil {
+			timer.Stop()
+		}
 	}
-	for key := range p.sessions {
-		p.dropLocked(key)
+	for _, w := range slices.Clone(p.workspaces) {
+		p.dropLocked(w)
 	}
 	p.mu.Unlock()
 	p.closing.Wait()
