@@ -117,7 +117,7 @@ type pushedDiagnostics struct {
 func (p *pushedDiagnostics) deliver(params *protocol.PublishDiagnosticsParams) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if version, ok := params.Version.Get(); ok && p.waiter != nil && version >= p.version && params.URI.FsPath() == p.path {
+	if version, ok := params.Version.Get(); ok && p.waiter != nil && version >= p.version && nativePaths.names(params.URI, p.path) {
 		p.waiter <- params.Diagnostics
 		p.waiter = nil
 	}

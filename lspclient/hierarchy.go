@@ -30,7 +30,7 @@ func (c *Client) relatedTypes(ctx context.Context, method string, doc Document, 
 		}
 		for _, item := range related {
 			if item.URI.IsFile() {
-				found = append(found, Location{item.URI.FsPath(), toRange(item.SelectionRange)})
+				found = append(found, Location{nativePaths.path(item.URI), toRange(item.SelectionRange)})
 			}
 		}
 	}

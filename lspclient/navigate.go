@@ -63,7 +63,7 @@ func (c *Client) Rename(ctx context.Context, doc Document, offset int, newName s
 	}
 	var edits []TextEdit
 	add := func(file uri.URI, e *protocol.TextEdit) {
-		edits = append(edits, TextEdit{Location{file.FsPath(), toRange(e.Range)}, e.NewText})
+		edits = append(edits, TextEdit{Location{nativePaths.path(file), toRange(e.Range)}, e.NewText})
 	}
 	for file, changes := range result.Changes {
 		for i := range changes {
@@ -135,7 +135,7 @@ func (c *Client) locations(ctx context.Context, method string, params any) ([]Lo
 	seen := map[Location]bool{}
 	found := make([]Location, 0, len(all))
 	for _, l := range all {
-		if location := (Location{l.URI.FsPath(), toRange(l.Range)}); l.URI.IsFile() && !seen[location] {
+		if location := (Location{nativePaths.path(l.URI), toRange(l.Range)}); l.URI.IsFile() && !seen[location] {
 			seen[location] = true
 			found = append(found, location)
 		}

@@ -13,9 +13,6 @@ func Group(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// KillGroup ends the group that pid leads.
-func KillGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }
-
 // Measure sums the usage of the group that pid leads.
 func Measure(pid int) (usage Usage, ok bool) {
 	// Fields of /proc/PID/stat, counted from the one after the command name.

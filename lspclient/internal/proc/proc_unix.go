@@ -14,9 +14,6 @@ import (
 // Group makes cmd lead a new process group.
 func Group(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-// KillGroup ends the group that pid leads.
-func KillGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }
-
 // Measure sums the usage of the group that pid leads.
 func Measure(pid int) (usage Usage, ok bool) {
 	out, _ := exec.CommandContext(context.Background(), "/bin/ps", "-A", "-o", "pgid=,rss=,time=").Output()
