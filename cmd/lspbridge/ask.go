@@ -101,7 +101,7 @@ func (a *asker) print(answer *format.Answer) (err error) {
 	default:
 		_, err = fmt.Print(format.Text(answer, format.Options{
 			Locations: a.output == "locations", MaxBytes: a.maxBytes, Offset: a.offset, Terminal: terminal,
-			Color: a.color == "always" || a.color == "auto" && terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+			Color: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && takesEscapes(os.Stdout),
 		}))
 	}
 	return err

@@ -21,7 +21,7 @@ type progress struct {
 }
 
 func newProgress() *progress {
-	return &progress{terminal: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"}
+	return &progress{terminal: takesEscapes(os.Stderr)}
 }
 
 func (p *progress) show(message string) {
