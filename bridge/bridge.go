@@ -223,6 +223,9 @@ func (b *Bridge) Prewarm(_ context.Context, r Request) error {
 }
 
 func (b *Bridge) enterFor(r Request) (*session, func(), error) {
+	if err := r.checkSizes(); err != nil {
+		return nil, nil, err
+	}
 	routed, err := b.route(Request{Path: r.Path, Roots: r.Roots})
 	if err != nil {
 		return nil, nil, err

@@ -37,3 +37,15 @@ func TestARequestMayReachItsLimits(t *testing.T) {
 		t.Error("too many roots were taken")
 	}
 }
+
+func TestWarmingHasTheSameLimits(t *testing.T) {
+	b, err := New(Options{Roots: []string{t.TempDir()}, CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	_, err = b.Warm(t.Context(), Request{Path: strings.Repeat("a", maxPathBytes+1)})
+	if err == nil || !strings.Contains(err.Error(), "at most") {
+		t.Errorf("%.200v", err)
+	}
+}

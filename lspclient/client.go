@@ -97,7 +97,7 @@ func (c *Client) spawn(opts Options) error {
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	if err := proc.Start(cmd); err != nil {
 		return err
 	}
 	c.pid = cmd.Process.Pid
@@ -108,8 +108,7 @@ func (c *Client) spawn(opts Options) error {
 	c.conn.Go(c.life, c.handle)
 	c.owned.Go(func() { pipes.drain(stdin, c.exited) })
 	c.owned.Go(func() {
-		_ = cmd.Wait()
-		proc.KillGroup(c.pid)
+		_ = proc.Wait(cmd)
 		c.kill(fmt.Sprintf("exited (%v) %s", cmd.ProcessState, stderr))
 		close(c.exited)
 	})

@@ -136,7 +136,7 @@ func (c *Client) call(ctx context.Context, method string, params call, result an
 			return errors.New("the daemon was stopped during the request; repeat it to start another")
 		}
 		if r.Writes() {
-			return errors.New("the daemon died during the edit, which was either made whole or is undone by the next command; check before repeating it")
+			return errors.New("the daemon died during the edit; if that was cut short, the next answer says what became of it; check before repeating it")
 		}
 		if attempt == attempts {
 			return fmt.Errorf("the daemon keeps failing (%w); its log is in %s", err, c.dir)

@@ -76,6 +76,7 @@ func (a arguments) request(t tool, opts Options) bridge.Request {
 		Pattern: a["pattern"], Literal: a.flag("literal"), IgnoreCase: a.flag("ignore_case"),
 		NewName: a["new_name"], Mentions: a["mentions"], Action: a["action"], Text: a["text"], DryRun: a.flag("dry_run"),
 		Force: a.flag("force"), JudgeTime: opts.JudgeTime, Timeout: opts.Timeout,
+		CallerMayHaveMoved: true, // No host says when its agent enters another worktree.
 	}
 	if a["also"] != "" {
 		r.Also = []string{a["also"]} // The bridge splits it at commas.

@@ -96,6 +96,8 @@ func (a *asker) print(answer *format.Answer) (err error) {
 	case a.vimgrep:
 		if !answer.Complete {
 			warn("INCOMPLETE: " + strings.Join(answer.Notes, "; "))
+		} else if len(answer.Notes) > 0 {
+			warn("note: " + strings.Join(answer.Notes, "; "))
 		}
 		_, err = fmt.Print(format.Vimgrep(answer))
 	default:

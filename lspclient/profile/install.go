@@ -83,7 +83,7 @@ func (p *pinnedPackage) install(ctx context.Context, dir string, project Project
 	cmd.Env = append(slices.Clone(project.Env), "GOBIN="+staging, "GOFLAGS=", "GOOS=", "GOARCH=", "GOWORK=off")
 	proc.Group(cmd)
 	cmd.Cancel = func() error { proc.KillGroup(cmd.Process.Pid); return nil }
-	if out, err := cmd.CombinedOutput(); err != nil {
+	if out, err := proc.CombinedOutput(cmd); err != nil {
 		return fmt.Errorf("%w: %s", err, strings.TrimSpace(string(out[max(0, len(out)-400):])))
 	}
 	return os.Rename(staging, dir)

@@ -80,7 +80,7 @@ const (
 
 // All returns the built-in profiles. A language's default comes first.
 func All() []*Profile {
-	return []*Profile{gopls(), pyright(), ty(), nativeTypeScript(), tsserver(), clangd(), rustAnalyzer()}
+	return []*Profile{gopls(), pyright(), ty(), nativeTypeScript(), tsserver(), tsserver6(), clangd(), rustAnalyzer()}
 }
 
 // Named returns the built-in profile of that name, or nil.

@@ -72,8 +72,6 @@ type Traits struct {
 	// BrokenInterfaceError is part of a server's objection to renaming a method
 	// without the interface that needs it.
 	BrokenInterfaceError string
-	// MaxServedSize is the size in bytes past which a server treats a file as empty.
-	MaxServedSize int64
 	// ExactParser means that Parse reports an error only where the compiler would.
 	ExactParser bool
 	// ProjectFiles are patterns for the names of the files that begin a project.

@@ -107,6 +107,7 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	s.classifyWithinCap(may)
 	s.followModuleAliases()
 	s.followAliases()
+	s.addListedAliases()
 	s.classifyKeys()
 	return s
 }

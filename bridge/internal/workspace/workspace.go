@@ -88,7 +88,7 @@ func (w *Workspace) Close() {
 }
 
 // Barrier returns a snapshot that reflects every write finished before the call.
-// It first undoes any edit that was interrupted.
+// It first recovers from any edit that was interrupted.
 func (w *Workspace) Barrier(ctx context.Context) (*Snapshot, error) {
 	if err := w.recoverEdit(ctx); err != nil {
 		return nil, err
