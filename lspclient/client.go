@@ -57,6 +57,7 @@ type Client struct {
 
 	documents documents
 	pushed    pushedDiagnostics
+	watches   watchRegistry
 }
 
 // Start launches a server and completes the handshake. The server outlives

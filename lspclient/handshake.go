@@ -103,6 +103,8 @@ func (c *Client) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
 		return sections, nil
 	case protocol.MethodWorkspaceWorkspaceFolders:
 		return c.folders(), nil
+	case protocol.MethodClientRegisterCapability, protocol.MethodClientUnregisterCapability:
+		return nil, c.watches.update(req.Params(), c.launch.Folder)
 	case protocol.MethodWorkspaceApplyEdit:
 		return object{"applied": false, "failureReason": "this client does not let a server write files"}, nil
 	case protocol.MethodWindowLogMessage:
@@ -123,7 +125,7 @@ func (c *Client) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
 			c.pushed.deliver(&params)
 		}
 	}
-	// Registrations, refreshes and prompts all accept a null result.
+	// Refreshes and prompts accept a null result.
 	return nil, nil
 }
 
