@@ -10,12 +10,19 @@ import (
 
 // One returns the only meaning of an edit's spec, or nil after declining.
 func One(a *attempt.Attempt, answer *format.Answer, spec resolve.Spec, symbols []*symbol.Symbol, options Options) *symbol.Symbol {
+	isOwn := func(sym *symbol.Symbol) bool { return !IsVendored(a, sym.Traits(), sym.Site) }
+	if own := attempt.Keep(symbols, isOwn); len(own) > 0 {
+		symbols = own
+	}
 	switch {
 	case options.IsBlockedByGaps(a):
 		Decline(answer, nil, IncompleteSearch)
 	case len(symbols) == 0:
 		answer.Suggestions = resolve.Suggest(a, spec)
 		Decline(answer, nil, "there is no symbol %s", spec.Text)
+	case !isOwn(symbols[0]):
+		sym := symbols[0]
+		Decline(answer, nil, "%s is a dependency's, vendored at %s; change its source, then run: %s", sym.Qualified(), sym.Site, sym.Traits().VendorCommand)
 	case len(symbols) > 1:
 		var candidates []format.Hit
 		for _, sym := range symbols {

@@ -76,6 +76,9 @@ type Traits struct {
 	ExactParser bool
 	// ProjectFiles are patterns for the names of the files that begin a project.
 	ProjectFiles []string
+	// VendorManifest is the file, with its folder, that marks that folder as copies of
+	// dependencies. VendorCommand makes them anew, and so would undo an edit there.
+	VendorManifest, VendorCommand string
 	// OftenAuxiliary means that a few files of it are common in projects in other
 	// languages, where a missing server is no fault.
 	OftenAuxiliary bool

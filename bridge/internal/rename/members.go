@@ -18,6 +18,9 @@ import (
 
 // oneForFamily makes one choice of a method and its overrides.
 func oneForFamily(a *attempt.Attempt, symbols []*symbol.Symbol) []*symbol.Symbol {
+	if own := attempt.Keep(symbols, func(sym *symbol.Symbol) bool { return !isVendored(a, sym.Site) }); len(own) > 0 {
+		symbols = own
+	}
 	if len(symbols) < 2 || len(symbols) > refs.MostSearched {
 		return symbols
 	}
@@ -33,7 +36,7 @@ func oneForFamily(a *attempt.Attempt, symbols []*symbol.Symbol) []*symbol.Symbol
 func wholeFamily(a *attempt.Attempt, sym *symbol.Symbol) []*symbol.Symbol {
 	members := []*symbol.Symbol{sym}
 	for i := 0; i < len(members); i++ {
-		if !members[i].Site.Ignored {
+		if !isForeign(a, members[i].Site) {
 			members = withNew(members, symbol.Join(a, hierarchy.FamilyOf(a, members[i]).All()))
 		}
 	}
@@ -57,10 +60,10 @@ func (r *renaming) searchMembers(sym *symbol.Symbol) error {
 	r.members = wholeFamily(r.a, sym)
 	for i := 0; i < len(r.members); i++ {
 		member := r.members[i]
-		if member.Site.Ignored && !matchesByAccident {
+		if isForeign(r.a, member.Site) && !matchesByAccident {
 			return fmt.Errorf("it overrides, or shares a use with, %s, which is declared outside the workspace, at %s", member.Qualified(), member.Site)
 		}
-		if !member.Site.Ignored && !r.covers(member) {
+		if !isForeign(r.a, member.Site) && !r.covers(member) {
 			search := refs.Find(r.a, member)
 			r.merge(search)
 			r.addSharers(search)
@@ -68,10 +71,10 @@ func (r *renaming) searchMembers(sym *symbol.Symbol) error {
 	}
 	for _, at := range r.Sites(format.Related) {
 		target := r.Verdicts[at].Target
-		if target.Ignored && !matchesByAccident {
+		if isForeign(r.a, target) && !matchesByAccident {
 			return fmt.Errorf("it is tied to a member that is declared outside the workspace, at %s", target)
 		}
-		if target.Ignored {
+		if isForeign(r.a, target) {
 			r.Verdicts[at] = refs.Classification{Verdict: format.Other, Target: target}
 		}
 	}

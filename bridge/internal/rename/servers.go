@@ -29,11 +29,12 @@ func (r *renaming) reconcileWithServers() error {
 		return r.takeProposals()
 	}
 	r.chooseFromVerdicts()
+	r.leaveVendored()
 	return nil
 }
 
-func isForeignInterfaceMethod(member *symbol.Symbol) bool {
-	return member.Site.Ignored && member.Parent.Is(source.Interface)
+func (r *renaming) isForeignInterfaceMethod(member *symbol.Symbol) bool {
+	return isForeign(r.a, member.Site) && member.Parent.Is(source.Interface)
 }
 
 func (r *renaming) askServers() error {
@@ -50,7 +51,7 @@ func (r *renaming) askServers() error {
 	for i, member := range r.members {
 		_, covered := r.proposed[member.Site]
 		isWorthAsking := i == 0 || traits.ImplicitInterfaces || needsSpelling && !covered
-		if member.Site.Ignored || !isWorthAsking {
+		if isForeign(r.a, member.Site) || !isWorthAsking {
 			continue
 		}
 		if err := r.askServer(member.Site); err != nil && !r.isAnsweredByFamily(err) {
@@ -68,9 +69,9 @@ func (r *renaming) isAnsweredByFamily(objection error) bool {
 		return false
 	}
 	blamesOurs := slices.ContainsFunc(r.members, func(m *symbol.Symbol) bool {
-		return !m.Site.Ignored && m.Parent.Is(source.Interface) && source.Words([]byte(objection.Error()), m.Owner) != nil
+		return !isForeign(r.a, m.Site) && m.Parent.Is(source.Interface) && source.Words([]byte(objection.Error()), m.Owner) != nil
 	})
-	return blamesOurs || !slices.ContainsFunc(r.members, isForeignInterfaceMethod)
+	return blamesOurs || !slices.ContainsFunc(r.members, r.isForeignInterfaceMethod)
 }
 
 func (r *renaming) askServer(at site) error {

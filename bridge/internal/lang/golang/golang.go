@@ -32,11 +32,13 @@ func New() Language {
 		FixedQualifiers:    true,
 		Relatives:          lang.RelativesIncluded,
 		ListsAliases:       true,
-		// The messages are those of gopls 0.23.
-		NotFoundErrors:       []string{"no identifier found", "no object found", "no type information", "references to builtin"},
+		// The last message is that of servers.ErrNeverBuilt. The others are those of gopls 0.23.
+		NotFoundErrors:       []string{"no identifier found", "no object found", "no type information", "references to builtin", "out of every build"},
 		BrokenInterfaceError: "no longer assignable",
 		ExactParser:          true,
 		ProjectFiles:         []string{"go.mod"},
+		VendorManifest:       "vendor/modules.txt",
+		VendorCommand:        "go mod vendor",
 		Tabs:                 true,
 	})}
 }
