@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"debug/buildinfo"
 	"fmt"
 	"maps"
@@ -56,9 +57,9 @@ func configureGopls(l *Launch, p Project) error {
 	if len(p.BuildTags) > 0 {
 		tags := strings.Join(p.BuildTags, ",")
 		l.InitializationOptions["buildFlags"] = []string{"-tags=" + tags}
-		l.Findings = append(l.Findings, "build tags "+tags)
+		l.Findings = append(l.Findings, "build tags "+cmp.Or(tags, "none")+", in place of any in GOFLAGS")
 	}
 	l.Settings["gopls"] = maps.Clone(l.InitializationOptions)
-	l.Findings = append(l.Findings, "toolchain "+p.LookPath("go"))
+	l.Findings = append(l.Findings, "toolchain "+p.LookPath("go")+", from PATH")
 	return nil
 }

@@ -1,17 +1,12 @@
 package servers
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"go/build"
-	"go/build/constraint"
-	"io"
-	"os"
 	"path"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -26,16 +21,22 @@ const MaxVariants = 3
 var (
 	ErrUnbuildable  = errors.New("no build configuration that was tried includes the file")
 	ErrManyVariants = fmt.Errorf("a question loads at most %d further Go build configurations; set build_tags to cover more", MaxVariants)
+	// ErrNeverBuilt is no failure, since the file is no part of any program.
+	ErrNeverBuilt = errors.New("go leaves the file out of every build")
 )
 
 // Variant is a Go build configuration other than the default, which is the zero
 // value. Each has a gopls of its own, so that no answer depends on which views
 // earlier questions happened to load.
-type Variant struct{ GOOS, GOARCH, Tags string }
+type Variant struct {
+	GOOS, GOARCH string
+	// Tags are added to those of the default build, and Without are taken away.
+	Tags, Without string
+}
 
 func (v Variant) String() string {
 	var parts []string
-	for _, part := range []string{"GOOS=" + v.GOOS, "GOARCH=" + v.GOARCH, "tags=" + v.Tags} {
+	for _, part := range []string{"GOOS=" + v.GOOS, "GOARCH=" + v.GOARCH, "tags=" + v.Tags, "without=" + v.Without} {
 		if !strings.HasSuffix(part, "=") {
 			parts = append(parts, part)
 		}
@@ -43,15 +44,24 @@ func (v Variant) String() string {
 	return strings.Join(parts, " ")
 }
 
-func (v Variant) apply(p profile.Project) profile.Project {
+// context turns the default build into this one.
+func (v Variant) context(c build.Context) build.Context {
 	if v.GOOS != "" {
-		if p.Env == nil {
-			p.Env = os.Environ()
-		}
-		p.Env = append(slices.Clip(p.Env), "GOOS="+v.GOOS, "GOARCH="+v.GOARCH, "CGO_ENABLED=0")
+		c.GOOS, c.GOARCH, c.CgoEnabled = v.GOOS, v.GOARCH, false
 	}
-	if v.Tags != "" {
-		p.BuildTags = slices.Concat(p.BuildTags, strings.Split(v.Tags, ","))
+	c.BuildTags = slices.DeleteFunc(slices.Concat(c.BuildTags, strings.Split(v.Tags, ",")), func(tag string) bool {
+		return tag == "" || slices.Contains(strings.Split(v.Without, ","), tag)
+	})
+	return c
+}
+
+func (v Variant) apply(p profile.Project, settings *goSettings) profile.Project {
+	if v.GOOS != "" {
+		p = withEnv(p, "GOOS="+v.GOOS, "GOARCH="+v.GOARCH, "CGO_ENABLED=0")
+	}
+	if v.Tags != "" || v.Without != "" {
+		// One entry, even an empty one, makes the flag that overrides GOFLAGS.
+		p.BuildTags = []string{strings.Join(v.context(settings.context).BuildTags, ",")}
 	}
 	return p
 }
@@ -61,9 +71,12 @@ type View struct {
 	Variant Variant
 	// Module is the folder of the nearest go.mod, or "".
 	Module string
-	// Loose files belong to no package of the build: testdata, or "go:build ignore".
+	// Loose files belong to no package of the build: testdata, a folder that go.mod
+	// ignores, or "go:build ignore".
 	Loose bool
-	// Unbuildable files satisfy none of the configurations tried.
+	// NeverBuilt files are loose ones that gopls cannot load: _old.go, or "go:build !go1.21".
+	NeverBuilt bool
+	// Unbuildable files may be part of some build, but of none that was tried.
 	Unbuildable bool
 }
 
@@ -72,7 +85,7 @@ type View struct {
 func HasViews(f *workspace.File) bool { return f.Language != nil && f.Language.Name() == "go" }
 
 // IsDefault reports whether the main server builds the file.
-func (v View) IsDefault() bool { return v.Variant == Variant{} && !v.Unbuildable }
+func (v View) IsDefault() bool { return v.Variant == Variant{} && !v.Unbuildable && !v.NeverBuilt }
 
 // NeedsOpen reports whether gopls loads the file only while it is open, as it
 // does with a nested module or a loose file.
@@ -80,100 +93,58 @@ func (v View) NeedsOpen(f *workspace.File) bool {
 	return HasViews(f) && !f.Outside && (v.Module != "." || v.Loose)
 }
 
-// platforms are tried in order, so that few variants cover many files.
-var platforms = strings.Fields(`windows/amd64 darwin/arm64 linux/amd64 linux/arm64 darwin/amd64 windows/arm64 freebsd/amd64
-	linux/386 linux/arm windows/386 js/wasm wasip1/wasm openbsd/amd64 netbsd/amd64 dragonfly/amd64 solaris/amd64 illumos/amd64
-	plan9/amd64 aix/ppc64 android/arm64 linux/riscv64 linux/ppc64le linux/ppc64 linux/s390x linux/loong64 linux/mips linux/mips64`)
-
-type goBuild struct{ context build.Context }
-
-var tagsFlag = regexp.MustCompile(`-tags=(\S+)`)
-
-func newGoBuild(p profile.Project) goBuild {
-	c := build.Default
-	c.GOOS, c.GOARCH = cmp.Or(p.Getenv("GOOS"), runtime.GOOS), cmp.Or(p.Getenv("GOARCH"), runtime.GOARCH)
-	c.CgoEnabled = p.Getenv("CGO_ENABLED") != "0" && cmp.Or(p.Getenv("CC"), p.LookPath("gcc"), p.LookPath("clang")) != ""
-	c.BuildTags = p.BuildTags
-	if m := tagsFlag.FindStringSubmatch(p.Getenv("GOFLAGS")); m != nil && len(p.BuildTags) == 0 {
-		c.BuildTags = strings.Split(m[1], ",")
-	}
-	return goBuild{c}
-}
-
-// View says how a Go file is built. It depends on that file and the go.mod files alone.
+// View says how a Go file is built. It depends on that file, the go.mod files and
+// the go command's settings alone.
 func (s *Set) View(snapshot *workspace.Snapshot, source *workspace.Source) View {
-	var view View
-	for dir := path.Dir(source.Path); !source.Outside; dir = path.Dir(dir) {
-		if snapshot.File(path.Join(dir, "go.mod")) != nil {
-			view.Module = dir
-			break
-		}
-		if base := path.Base(dir); dir == "." {
-			break
-		} else if base == "testdata" || base == "vendor" || base[0] == '_' || base[0] == '.' {
-			view.Loose = true
-		}
+	if source.Outside {
+		return View{}
 	}
-	if source.Outside || s.build.matches(source, Variant{}) {
-		return view
-	}
-	tags := customTags(source.Bytes())
-	if slices.Contains(tags, "ignore") {
+	view := placeOf(snapshot, source.Path)
+	file, c := goFile{path.Base(source.Path), source.Bytes()}, s.build().context
+	switch {
+	case file.isIn(c):
+	case file.isScript():
 		view.Loose = true
-		return view
-	}
-	for _, platform := range append([]string{"/"}, platforms...) {
-		goos, goarch, _ := strings.Cut(platform, "/")
-		for subset := range 1 << len(tags) {
-			var chosen []string
-			for i, tag := range tags {
-				if subset&(1<<i) != 0 {
-					chosen = append(chosen, tag)
-				}
-			}
-			if view.Variant = (Variant{goos, goarch, strings.Join(chosen, ",")}); s.build.matches(source, view.Variant) {
-				return view
-			}
+	case file.isNeverBuilt(c):
+		view.Loose, view.NeverBuilt = true, true
+	default:
+		variant, ok := file.variant(c)
+		if !ok {
+			return View{Module: view.Module, Unbuildable: true}
 		}
+		view.Variant = variant
 	}
-	return View{Module: view.Module, Unbuildable: true}
+	return view
 }
 
-func (b goBuild) matches(source *workspace.Source, v Variant) bool {
-	c := b.context
-	if v.GOOS != "" {
-		c.GOOS, c.GOARCH, c.CgoEnabled = v.GOOS, v.GOARCH, false
+// placeOf returns the part of a view that a file's folder decides.
+func placeOf(snapshot *workspace.Snapshot, file string) View {
+	var view View
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		if goMod := snapshot.File(path.Join(dir, "go.mod")); goMod != nil {
+			view.Module = dir
+			view.Loose = view.Loose || isIgnoredBy(goMod, strings.TrimPrefix(file, dir+"/"))
+			return view
+		}
+		if dir == "." {
+			return view
+		}
+		base := path.Base(dir)
+		view.Loose = view.Loose || base == "testdata" || base == "vendor" || isHiddenFromGo(base)
 	}
-	c.BuildTags = slices.Concat(c.BuildTags, strings.Split(v.Tags, ","))
-	c.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(source.Bytes())), nil }
-	ok, err := c.MatchFile(".", path.Base(source.Path))
-	return ok || err != nil // a syntax error excludes no file from the build
 }
 
-var (
-	buildLine = regexp.MustCompile(`(?m)^\x{FEFF}?(//go:build .*?)\r?$`)
-	// notCustom are the tags that a platform or the toolchain sets.
-	notCustom = regexp.MustCompile(`^(` + strings.NewReplacer("/", "|", " ", "|").Replace(strings.Join(platforms, " ")) +
-		`|unix|cgo|gc|gccgo|ios|zos|hurd|mipsle|mips64le|sparc64|go1\.\d+|goexperiment\..*)$`)
-)
-
-// customTags returns the first few tags of a file's constraint that -tags can set.
-func customTags(src []byte) []string {
-	const most = 4
-	m := buildLine.FindSubmatch(src)
-	if m == nil {
-		return nil
+// admitGo readies gopls for a file that is about to be opened, or says why it
+// cannot load the file. The caller has the turn.
+func (l *Lease) admitGo(ctx context.Context, snapshot *workspace.Snapshot, s *workspace.Source) error {
+	if (goFile{path.Base(s.Path), s.Bytes()}).isNeverBuilt(l.goSettings.context) {
+		return ErrNeverBuilt
 	}
-	expr, err := constraint.Parse(string(m[1]))
-	if err != nil {
-		return nil
-	}
-	var tags []string
-	expr.Eval(func(tag string) bool {
-		if !notCustom.MatchString(tag) && !slices.Contains(tags, tag) && len(tags) < most {
-			tags = append(tags, tag)
+	module := placeOf(snapshot, s.Path).Module
+	if l.goSettings.usesModules() && (module != "" || l.goSettings.hasModule()) {
+		if err := l.checkModule(ctx, cmp.Or(module, ".")); err != nil {
+			return err
 		}
-		return false
-	})
-	return tags
+	}
+	return l.refreshEmbeds(s)
 }

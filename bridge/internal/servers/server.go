@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +32,7 @@ type server struct {
 	installing atomic.Pointer[string]
 	starting   atomic.Bool
 	synced     atomic.Pointer[syncState]
+	outside    outside
 	// turn orders changes and the opening of documents. A channel can be
 	// waited for with a deadline.
 	turn chan struct{}
@@ -44,24 +46,35 @@ type server struct {
 
 // syncState is what one process knows. It is replaced, never changed.
 type syncState struct {
+	server   *server
 	client   *lspclient.Client
 	snapshot *workspace.Snapshot
-	stamps   map[string]workspace.Stamp
+	stamps   stamps
 	loaded   *atomic.Bool
 	memo     *sync.Map
+	// soundModules holds the folders of the Go modules that are known to load.
+	soundModules *sync.Map
+	// embedded maps a Go file to what its patterns matched when gopls last looked.
+	embedded *sync.Map
 }
 
+// stampsHold looks at everything that the process read and no snapshot holds. It is
+// false if the launch is out of date. Other changes advance the epoch, and wait for sync.
 func (s *syncState) stampsHold() bool {
-	for name, stamp := range s.stamps {
-		if workspace.StampOf(name) != stamp {
-			return false
-		}
-	}
-	return true
+	s.server.outside.check(s.client, s.server.links())
+	return s.stamps.hold()
 }
+
+// links are the symbolic links of the newest snapshot.
+func (srv *server) links() []string { return nil }
 
 func newServer(set *Set, p *profile.Profile, variant Variant) *server {
 	srv := &server{set: set, profile: p, variant: variant, turn: make(chan struct{}, 1), keptTimes: map[time.Time]bool{}}
+	srv.outside.invalidate = func() { set.epoch.Add(1) }
+	srv.outside.needsRestart = func(file string) bool {
+		// pyright 1.1.414 takes what lies outside for a library, and reads that again on a timer.
+		return p.IsMarker(filepath.ToSlash(file)) || p.Language == "python" && !contains(set.config.Project.Root, file)
+	}
 	srv.supervisor = lspclient.Supervise(srv.start)
 	return srv
 }
@@ -79,15 +92,13 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 		return nil, err
 	}
 	// Taken first, so that whatever the server might miss comes later as a change.
-	state := &syncState{snapshot: srv.set.latest.Load(), stamps: map[string]workspace.Stamp{}, loaded: new(atomic.Bool), memo: new(sync.Map)}
-	project := srv.variant.apply(srv.set.Project())
-	project.Markers = slices.DeleteFunc(slices.Clone(project.Markers), func(m string) bool { return !srv.profile.IsMarker(m) })
-	launch, err := srv.profile.Launch(exe, project)
+	state := &syncState{
+		server: srv, snapshot: srv.set.latest.Load(), stamps: stamps{}, loaded: new(atomic.Bool),
+		memo: new(sync.Map), soundModules: new(sync.Map), embedded: new(sync.Map),
+	}
+	launch, err := srv.prepare(exe, state)
 	if err != nil {
 		return nil, err
-	}
-	for _, name := range launch.Stamps {
-		state.stamps[name] = workspace.StampOf(name)
 	}
 	if state.client, err = lspclient.Start(ctx, launch, lspclient.Options{Stall: config.Stall}); err != nil {
 		return nil, err
@@ -96,6 +107,41 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 		srv.set.epoch.Add(1)
 	}
 	return state.client, nil
+}
+
+// prepare returns a launch, and notes the state of all that its process will read.
+func (srv *server) prepare(exe profile.Executable, state *syncState) (*profile.Launch, error) {
+	project := srv.set.Project()
+	project.Markers = slices.DeleteFunc(slices.Clone(project.Markers), func(m string) bool { return !srv.profile.IsMarker(m) })
+	settings := srv.goSettings()
+	launch, err := srv.profile.Launch(exe, srv.variant.apply(project, settings))
+	if err != nil {
+		return nil, err
+	}
+	state.stamps.add(launch.Stamps...)
+	w := sweeper{root: project.Root, reads: srv.mayRead, fixed: []string{cmp.Or(project.CacheDir, profile.CacheDir())}}
+	var modules map[string]string
+	if settings != nil {
+		modules = settings.prepare(launch, project, state)
+		w.fixed = append(w.fixed, settings.env.GOMODCACHE, settings.env.GOROOT)
+	}
+	srv.outside.begin(w, srv.links(), modules)
+	return launch, nil
+}
+
+// goSettings returns nil for the server of another language.
+func (srv *server) goSettings() *goSettings {
+	if srv.profile.Language != "go" {
+		return nil
+	}
+	return srv.set.build()
+}
+
+// mayRead narrows a request to watch every file, so that a log costs nothing.
+func (srv *server) mayRead(file string) bool {
+	p := srv.profile
+	file = filepath.ToSlash(file)
+	return p.LanguageID(file) != "" || p.IsMarker(file) || p.Language == "typescript" && path.Ext(file) == ".json"
 }
 
 func (srv *server) state() string {
@@ -144,7 +190,7 @@ func (srv *server) lease(ctx context.Context, snapshot *workspace.Snapshot) (*Le
 		}
 		if state != nil {
 			state.loaded.Store(true)
-			return &Lease{Client: client, Memo: state.memo, server: srv}, nil
+			return newLease(ctx, state)
 		}
 	}
 }
@@ -161,19 +207,24 @@ func (srv *server) sync(ctx context.Context, client *lspclient.Client, snapshot 
 		return nil, nil
 	}
 	next := *state
-	var changes []lspclient.Change
-	reconfigured := !state.stampsHold()
+	isCurrent := state.stampsHold()
+	changes, reconfigured := srv.outside.take()
 	if snapshot.Serial > state.snapshot.Serial {
 		next.snapshot = snapshot
-		changes, reconfigured = srv.changes(state.snapshot, snapshot, reconfigured)
+		var inside []lspclient.Change
+		inside, reconfigured = srv.changes(state, snapshot, reconfigured)
+		changes = append(inside, changes...)
 	}
-	if reconfigured || len(changes) > manyChanges {
+	if !isCurrent || reconfigured || len(changes) > manyChanges {
 		srv.restart(client)
 		return nil, nil
 	}
 	if len(changes) > 0 {
 		next.memo = new(sync.Map)
 		if err := client.FilesChanged(ctx, changes); err != nil {
+			// The changes inside will be found again, but not those outside.
+			next.snapshot = state.snapshot
+			srv.synced.CompareAndSwap(state, &next)
 			return nil, err
 		}
 	}
@@ -181,18 +232,19 @@ func (srv *server) sync(ctx context.Context, client *lspclient.Client, snapshot 
 	return &next, nil
 }
 
-func (srv *server) changes(old, current *workspace.Snapshot, reconfigured bool) ([]lspclient.Change, bool) {
+func (srv *server) changes(state *syncState, current *workspace.Snapshot, reconfigured bool) ([]lspclient.Change, bool) {
 	var changes []lspclient.Change
 	times, movedTimes := map[string]time.Time{}, map[time.Time]bool{}
-	p := srv.profile
+	p, old := srv.profile, state.snapshot
+	named := slices.DeleteFunc(state.client.Watches(), isCatchAll)
 	current.Diff(old, func(before, after *workspace.File) {
 		f := cmp.Or(after, before)
 		source := p.LanguageID(f.Path) != "" || f.LanguageName() == p.Language
 		if p.IsMarker(f.Path) && (!source || before == nil || after == nil) {
 			reconfigured = true
 		}
-		// TypeScript can import JSON.
-		if !source && (p.Language != "typescript" || path.Ext(f.Path) != ".json") {
+		isAskedFor := func(w lspclient.Watch) bool { return w.Matches(f.Abs()) }
+		if !source && !srv.mayRead(f.Path) && !slices.ContainsFunc(named, isAskedFor) {
 			return
 		}
 		change := lspclient.Change{Path: f.Abs(), Kind: lspclient.Modified}
@@ -225,49 +277,4 @@ func (srv *server) changes(old, current *workspace.Snapshot, reconfigured bool) 
 	}
 	usesDependencies := p.Language == "python" || p.Language == "typescript"
 	return changes, reconfigured || usesDependencies && !slices.Equal(old.Dependencies, current.Dependencies)
-}
-
-// Lease is a server for the length of one question. Its documents stay open
-// until every lease is released.
-type Lease struct {
-	*lspclient.Client
-	// Memo holds answers until a file of this language changes.
-	Memo   *sync.Map
-	server *server
-}
-
-// Profile returns the server's profile.
-func (l *Lease) Profile() *profile.Profile { return l.server.profile }
-
-// Document returns a file in the client's terms.
-func Document(s *workspace.Source) lspclient.Document {
-	return lspclient.Document{Path: s.Abs(), Content: s.Content}
-}
-
-// Hold opens files. It returns [workspace.ErrChanged] in place of setting the
-// server back to a version that another question has already replaced.
-func (l *Lease) Hold(ctx context.Context, sources ...*workspace.Source) error {
-	release, err := l.server.take(ctx)
-	if err != nil {
-		return err
-	}
-	defer release()
-	snapshot := l.server.synced.Load().snapshot
-	for _, s := range sources {
-		if !s.Outside && snapshot.File(s.Path) != s.File {
-			return workspace.ErrChanged
-		}
-		if err := l.Open(Document(s)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Release ends the lease.
-func (l *Lease) Release() {
-	if l.Err() == nil {
-		l.server.supervisor.Succeeded()
-	}
-	l.server.set.release(l.server)
 }

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/lspbridge/lspbridge/format"
+)
+
+func goEnvFile(t *testing.T) string {
+	t.Helper()
+	out, err := exec.Command("go", "env", "GOENV").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// wantErrorsAt checks a file and wants exactly these errors, complete.
+func (p *project) wantErrorsAt(file, want string) {
+	p.t.Helper()
+	a := p.ask("diagnostics", file)
+	if got := places(a, format.Error); got != want || !a.Complete {
+		p.t.Fatalf("errors of %s: got %q, want %q; complete %v, %+v, notes %q", file, got, want, a.Complete, a.Results, a.Notes)
+	}
+}
+
+func (p *project) wantIncompleteBecause(note string, args ...string) {
+	p.t.Helper()
+	if a := p.ask(args...); a.Complete || !strings.Contains(strings.Join(a.Notes, "\n"), note) {
+		p.t.Fatalf("%v: want %q; complete %v, notes %q", args, note, a.Complete, a.Notes)
+	}
+}
+
+func (p *project) firstServerPID() int {
+	p.t.Helper()
+	return p.status().Workspaces[0].Servers[0].PID
+}
+
+const importsShared = `-- tsconfig.json --
+{"compilerOptions": {"strict": true}, "include": ["src"]}
+-- src/main.ts --
+import { greet } from "%s/a";
+greet();
+`
+
+func TestImportFromBeyondTheRoot(t *testing.T) {
+	t.Parallel()
+	for _, server := range []string{"native", "tsserver"} {
+		t.Run(server, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, strings.Replace(importsShared, "%s", "../../shared", 1))
+			p.flags = []string{"--server", "typescript=" + server}
+			p.checkSharedFolder()
+		})
+	}
+}
+
+func (p *project) checkSharedFolder() {
+	p.t.Helper()
+	p.write("../shared/a.ts", "export function greet() {}\n")
+	p.wantErrorsAt("src/main.ts", "")
+	p.write("../shared/a.ts", "export function greet(n: number) {}\n")
+	p.wantErrorsAt("src/main.ts", "src/main.ts:2")
+	p.must(os.Remove(p.path("../shared/a.ts")))
+	p.wantErrorsAt("src/main.ts", "src/main.ts:1")
+	p.write("../shared/a.ts", "export function greet() {}\n")
+	p.wantErrorsAt("src/main.ts", "")
+}
+
+func TestPythonPathBeyondTheRoot(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `-- pyrightconfig.json --
+{"extraPaths": ["../shared"]}
+-- main.py --
+from lib import greet
+greet()
+`)
+	p.write("../shared/lib.py", "def greet(): pass\n")
+	p.wantErrorsAt("main.py", "")
+	p.write("../shared/lib.py", "def greet(n): pass\n")
+	p.wantErrorsAt("main.py", "main.py:2")
+}
