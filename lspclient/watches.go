@@ -63,7 +63,7 @@ type registration struct {
 func (r *watchRegistry) update(params []byte, folder string) error {
 	var request struct {
 		Added   []registration `json:"registrations"`
-		Removed []registration `json:"unregisterations"` //nolint:misspell // so the protocol spells it
+		Removed []registration `json:"unregisterations"` // so the protocol spells it
 	}
 	if err := json.Unmarshal(params, &request); err != nil {
 		return err

@@ -29,7 +29,7 @@ func TestRegisteredWatches(t *testing.T) {
 		if !test.want.Matches(test.matches) || test.want.Matches(test.misses) {
 			t.Errorf("%v must match %s, and not %s", test.want, test.matches, test.misses)
 		}
-		removed := []byte(`{"unregisterations": [{` + method + `}]}`) //nolint:misspell // so the protocol spells it
+		removed := []byte(`{"unregisterations": [{` + method + `}]}`) // so the protocol spells it
 		if err := c.watches.update(removed, "/r"); err != nil || len(c.Watches()) > 0 {
 			t.Errorf("%s: after unregistering, got %v, %v", test.glob, c.Watches(), err)
 		}

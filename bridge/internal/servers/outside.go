@@ -25,7 +25,7 @@ type outside struct {
 	// invalidate is called for every change that is found.
 	invalidate func()
 	// needsRestart reports whether an event is not enough for a change to a file.
-	needsRestart func(real string) bool
+	needsRestart func(resolved string) bool
 
 	mu      sync.Mutex
 	sweeper sweeper
@@ -114,7 +114,7 @@ func (o *outside) add(watch lspclient.Watch, origin string) {
 	}
 	for _, e := range t.entries {
 		// The folders around the root change for many reasons.
-		if e.modified.After(o.started) && !contains(e.real, o.sweeper.root) {
+		if e.modified.After(o.started) && !contains(e.resolved, o.sweeper.root) {
 			o.requireRestart()
 			return
 		}
@@ -156,7 +156,7 @@ func (o *outside) check(client *lspclient.Client, links []string) {
 
 func (o *outside) compare(base string, before, after *sweep) {
 	was, now := before.entries[base], after.entries[base]
-	isRetargeted := was.real != now.real && (was.isLink || now.isLink) && (before.hasFiles() || after.hasFiles())
+	isRetargeted := was.resolved != now.resolved && (was.isLink || now.isLink) && (before.hasFiles() || after.hasFiles())
 	isReinstalled := (before.installed || after.installed) && (was.stamp != now.stamp || was.target != now.target)
 	if isRetargeted || isReinstalled {
 		o.requireRestart()
@@ -171,27 +171,27 @@ func (o *outside) compare(base string, before, after *sweep) {
 		}
 		switch {
 		case !now.isFile:
-			o.report(lspclient.Change{Path: name, Kind: lspclient.Deleted}, was.real)
-		case now.real != was.real:
+			o.report(lspclient.Change{Path: name, Kind: lspclient.Deleted}, was.resolved)
+		case now.resolved != was.resolved:
 			o.requireRestart()
 		case !was.hasSameContent(now):
-			o.report(lspclient.Change{Path: name, Kind: lspclient.Modified, SameTime: was.modified.Equal(now.modified)}, now.real)
+			o.report(lspclient.Change{Path: name, Kind: lspclient.Modified, SameTime: was.modified.Equal(now.modified)}, now.resolved)
 		}
 	}
 	for name, now := range after.entries {
 		if now.isFile && !before.entries[name].isFile {
-			o.report(lspclient.Change{Path: name, Kind: lspclient.Created}, now.real)
+			o.report(lspclient.Change{Path: name, Kind: lspclient.Created}, now.resolved)
 		}
 	}
 }
 
 // report uses both names of a linked file, since servers differ in which they know.
-func (o *outside) report(change lspclient.Change, real string) {
+func (o *outside) report(change lspclient.Change, resolved string) {
 	o.invalidate()
-	o.restart = o.restart || o.needsRestart(real)
+	o.restart = o.restart || o.needsRestart(resolved)
 	names := []string{change.Path}
-	if real != change.Path && !contains(o.sweeper.root, real) {
-		names = append(names, real)
+	if resolved != change.Path && !contains(o.sweeper.root, resolved) {
+		names = append(names, resolved)
 	}
 	for _, name := range names {
 		change.Path = name
@@ -217,7 +217,7 @@ func (o *outside) blindSpots() []string {
 	defer o.mu.Unlock()
 	var notes []string
 	for watch, t := range o.trees {
-		isTooWide := t.origin != behindLink && len(o.sweeper.starts(watch, t.entries[watch.Base].real)) == 0
+		isTooWide := t.origin != behindLink && len(o.sweeper.starts(watch, t.entries[watch.Base].resolved)) == 0
 		if isTooWide || t.truncated && t.hasFiles() {
 			notes = append(notes, fmt.Sprintf("%s is too large to watch fully; after a change there, run lspbridge stop", watch.Base))
 		}

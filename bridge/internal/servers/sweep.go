@@ -24,11 +24,11 @@ var hashSeed = maphash.MakeSeed()
 
 // entry is the state of a file or folder, after following any link.
 type entry struct {
-	// real is its path with no links, or "" if it does not exist.
-	real     string
+	// resolved is its path with no links, or "" if it does not exist.
+	resolved string
 	isFile   bool
 	modified time.Time
-	// stamp is that of the path itself, and target that of real if the path is a link.
+	// stamp is that of the path itself, and target that of resolved if the path is a link.
 	stamp, target workspace.Stamp
 	isLink        bool
 	// racy means that it was too new for its stamp to show a further write.
@@ -37,20 +37,20 @@ type entry struct {
 	hash uint64
 }
 
-// look returns the state of a path. Real is "" unless the caller knows what it is for all but a link.
-func look(name, real string) entry {
-	e := entry{stamp: workspace.StampOf(name), real: real}
+// look returns the state of a path. Resolved is "" unless the caller knows what it is for all but a link.
+func look(name, resolved string) entry {
+	e := entry{stamp: workspace.StampOf(name), resolved: resolved}
 	info, err := os.Lstat(name)
 	if err != nil {
 		return entry{stamp: e.stamp}
 	}
 	e.isLink, e.modified = info.Mode()&os.ModeSymlink != 0, info.ModTime()
-	if e.isLink || real == "" {
-		e.real, _ = filepath.EvalSymlinks(name) // "" for a link that leads nowhere
+	if e.isLink || resolved == "" {
+		e.resolved, _ = filepath.EvalSymlinks(name) // "" for a link that leads nowhere
 	}
 	if e.isLink {
-		e.target = workspace.StampOf(e.real)
-		if info, err = os.Stat(e.real); err != nil {
+		e.target = workspace.StampOf(e.resolved)
+		if info, err = os.Stat(e.resolved); err != nil {
 			return e
 		}
 		e.modified = slices.MaxFunc([]time.Time{e.modified, info.ModTime()}, time.Time.Compare)
@@ -76,12 +76,12 @@ func (e entry) holds(name string) bool {
 	if !e.isLink {
 		return true
 	}
-	real, _ := filepath.EvalSymlinks(name)
-	return real == e.real && workspace.StampOf(real) == e.target
+	resolved, _ := filepath.EvalSymlinks(name)
+	return resolved == e.resolved && workspace.StampOf(resolved) == e.target
 }
 
 func (e entry) hasSameContent(now entry) bool {
-	return e.stamp == now.stamp && e.target == now.target && (!e.racy || e.hash == hashOf(now.real))
+	return e.stamp == now.stamp && e.target == now.target && (!e.racy || e.hash == hashOf(now.resolved))
 }
 
 // sweep is one look at the files of a watch, and at the folders in which more could appear.
@@ -132,16 +132,16 @@ func (w sweeper) sweep(watch lspclient.Watch, limit int) *sweep {
 		return s
 	}
 	s.keep(watch.Base, base)
-	s.installed = w.isInstalled(base.real)
-	if base.isFile || base.real == "" || s.installed || watch.Pattern == "" {
+	s.installed = w.isInstalled(base.resolved)
+	if base.isFile || base.resolved == "" || s.installed || watch.Pattern == "" {
 		return s
 	}
 	entered := map[string]bool{}
-	for _, start := range w.starts(watch, base.real) {
+	for _, start := range w.starts(watch, base.resolved) {
 		s.keep(start, look(start, ""))
 		for queue := []string{start}; len(queue) > 0 && !s.truncated; queue = queue[1:] {
-			if real := s.entries[queue[0]].real; !entered[real] {
-				entered[real] = true
+			if resolved := s.entries[queue[0]].resolved; !entered[resolved] {
+				entered[resolved] = true
 				queue = append(queue, w.read(s, watch, queue[0], limit)...)
 			}
 		}
@@ -159,16 +159,16 @@ func (s *sweep) keep(name string, e entry) {
 // starts returns the folders to sweep. For a base around the root, those are the
 // root's parents, nearest first, short of the folders that all projects share.
 // TypeScript 7.1 asks for all of /tmp if a project there imports from ../other.
-func (w sweeper) starts(watch lspclient.Watch, real string) []string {
-	if !contains(real, w.root) || !isRecursive(watch) {
+func (w sweeper) starts(watch lspclient.Watch, resolved string) []string {
+	if !contains(resolved, w.root) || !isRecursive(watch) {
 		return []string{watch.Base}
 	}
 	if contains(w.root, watch.Base) { // a link that leads back to the root or above it
 		return nil
 	}
 	var starts []string
-	for dir := filepath.Dir(w.root); contains(real, dir) && !isSharedFolder(dir); dir = filepath.Dir(dir) {
-		below, _ := filepath.Rel(real, dir) // it is inside
+	for dir := filepath.Dir(w.root); contains(resolved, dir) && !isSharedFolder(dir); dir = filepath.Dir(dir) {
+		below, _ := filepath.Rel(resolved, dir) // it is inside
 		starts = append(starts, filepath.Join(watch.Base, below))
 	}
 	return starts
@@ -194,11 +194,11 @@ func (w sweeper) read(s *sweep, watch lspclient.Watch, dir string, limit int) (f
 		if !isWanted && !mayEnter {
 			continue
 		}
-		e := look(name, filepath.Join(s.entries[dir].real, child.Name()))
+		e := look(name, filepath.Join(s.entries[dir].resolved, child.Name()))
 		switch {
-		case e.isFile && isWanted, e.real == "":
+		case e.isFile && isWanted, e.resolved == "":
 			s.keep(name, e)
-		case !e.isFile && mayEnter && !contains(e.real, w.root) && !w.isInstalled(e.real):
+		case !e.isFile && mayEnter && !contains(e.resolved, w.root) && !w.isInstalled(e.resolved):
 			s.keep(name, e)
 			folders = append(folders, name)
 		}
@@ -211,12 +211,12 @@ func marksEnvironment(child os.DirEntry) bool {
 	return slices.Contains([]string{"pyvenv.cfg", "conda-meta", "_collections_abc.py"}, child.Name())
 }
 
-func (w sweeper) isInstalled(real string) bool {
-	if rel, err := filepath.Rel(w.root, real); err == nil && filepath.IsLocal(rel) {
-		real = rel // The root itself may lie in a cache.
+func (w sweeper) isInstalled(resolved string) bool {
+	if rel, err := filepath.Rel(w.root, resolved); err == nil && filepath.IsLocal(rel) {
+		resolved = rel // The root itself may lie in a cache.
 	}
 	isPackageFolder := func(part string) bool { return slices.Contains(packageFolders, part) }
-	return w.isFixed(real) || slices.ContainsFunc(strings.Split(real, string(filepath.Separator)), isPackageFolder)
+	return w.isFixed(resolved) || slices.ContainsFunc(strings.Split(resolved, string(filepath.Separator)), isPackageFolder)
 }
 
 func (w sweeper) isFixed(name string) bool {
