@@ -198,6 +198,8 @@ func (c *Client) request(ctx context.Context, method string, params, result any)
 			return fmt.Errorf("%s: %s is %w", c.launch.Profile.Name, method, ErrUnsupported)
 		}
 		dropped := refusal.Code == requestCancelled || refusal.Code == contentModified || refusal.Code == serverCancelled
+		// pyright 1.1.414 can fail like this when one search for references cancels another.
+		dropped = dropped || strings.Contains(refusal.Message, "_token.cancel is not a function")
 		if !dropped || attempt == attempts {
 			return fmt.Errorf("%s: %w", c.launch.Profile.Name, err)
 		}

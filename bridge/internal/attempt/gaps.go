@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/lspclient"
 )
@@ -77,6 +78,10 @@ func (a *Attempt) DependsOnTiming() {
 
 // fail records that a file could not be covered.
 func (a *Attempt) fail(path string, err error) {
+	if errors.Is(err, servers.ErrNeverBuilt) {
+		a.Note("files that go leaves out of every build are not checked")
+		return
+	}
 	timedOut := errors.Is(err, context.DeadlineExceeded)
 	if timedOut && a.OutOfTime() {
 		a.DependsOnTiming()

@@ -49,6 +49,9 @@ func (a *Attempt) reserve(language string, variant servers.Variant) func() (*ser
 			a.mu.Lock()
 			a.held = append(a.held, lease)
 			a.mu.Unlock()
+			for _, note := range lease.BlindSpots() {
+				a.Note("%s", note)
+			}
 		}
 		return lease, err
 	})

@@ -16,7 +16,7 @@ import (
 func (r *renaming) clashes() []site {
 	var found []site
 	for _, member := range r.members {
-		if !member.Site.Ignored {
+		if !isForeign(r.a, member.Site) {
 			found = append(found, r.rivalDeclarations(member)...)
 		}
 	}

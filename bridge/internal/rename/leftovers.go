@@ -54,6 +54,7 @@ func (r *renaming) finishLeftovers(answer *format.Answer, renamed *symbol.Symbol
 	answer.Results = []format.Result{{Symbol: renamed.Describe()}}
 	r.old, renamed.Asked = old, old
 	r.Search = refs.Find(r.a, renamed)
+	r.leaveVendored()
 	return r.commit(answer, nil)
 }
 

@@ -34,7 +34,7 @@ func (r *renaming) derivedNames() []review.Item {
 }
 
 func (r *renaming) ownMembers() []*symbol.Symbol {
-	return attempt.Keep(r.members, func(member *symbol.Symbol) bool { return !member.Site.Ignored })
+	return attempt.Keep(r.members, func(member *symbol.Symbol) bool { return !isForeign(r.a, member.Site) })
 }
 
 // hazards lists the implicit users that the old name has and the new one lacks, and the reverse.

@@ -47,7 +47,11 @@ func Occurrences(a *attempt.Attempt, search *refs.Search, name string) []Item {
 	}
 	for _, at := range search.InIgnoredFiles {
 		if at.Word() == name && !a.Snapshot.InDependency(at.Path) {
-			items = append(items, Item{at, format.Reference, "a use in an ignored file, which edits leave alone"})
+			kind := "an ignored"
+			if !at.Ignored {
+				kind = "a vendored"
+			}
+			items = append(items, Item{at, format.Reference, "a use in " + kind + " file, which edits leave alone"})
 		}
 	}
 	return items

@@ -66,7 +66,7 @@ func (s *syncState) stampsHold() bool {
 }
 
 // links are the symbolic links of the newest snapshot.
-func (srv *server) links() []string { return nil }
+func (srv *server) links() []string { return srv.set.latest.Load().Links }
 
 func newServer(set *Set, p *profile.Profile, variant Variant) *server {
 	srv := &server{set: set, profile: p, variant: variant, turn: make(chan struct{}, 1), keptTimes: map[time.Time]bool{}}
@@ -142,6 +142,11 @@ func (srv *server) mayRead(file string) bool {
 	p := srv.profile
 	file = filepath.ToSlash(file)
 	return p.LanguageID(file) != "" || p.IsMarker(file) || p.Language == "typescript" && path.Ext(file) == ".json"
+}
+
+// findings describe a running process's surroundings, for people.
+func (srv *server) findings(client *lspclient.Client) []string {
+	return slices.Concat(client.Launch().Findings, srv.outside.findings())
 }
 
 func (srv *server) state() string {

@@ -274,7 +274,7 @@ func (s *Set) Status() []format.ServerStatus {
 		client, lastErr := srv.supervisor.Current()
 		if client != nil {
 			status.Version, status.PID, status.Memory, status.OpenDocuments = client.Version(), client.PID(), client.Memory(), client.OpenCount()
-			status.Program, status.Environment = client.Launch().Command[0], client.Launch().Findings
+			status.Program, status.Environment = client.Launch().Command[0], srv.findings(client)
 		}
 		if lastErr != nil {
 			status.LastError = lastErr.Error()

@@ -50,6 +50,7 @@ type listing struct {
 	dependencies, venvs, unreadable []string
 	// repositories are the nested ones; other worktrees are not among them.
 	repositories []string
+	links        []string
 	rules        map[string]Stamp
 	absent       []string
 	gitRefusal   string
@@ -122,6 +123,8 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
 		case child.Type()&fs.ModeSymlink != 0 && exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))):
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
+		case child.Type()&fs.ModeSymlink != 0:
+			l.links = append(l.links, path.Join(dir, name))
 		case child.IsDir():
 			inner := budget
 			if inner == nil && matcher.Match(below, true) {

@@ -18,6 +18,9 @@ type Snapshot struct {
 	Dependencies []string
 	// Unreadable are the folders that could not be listed.
 	Unreadable []string
+	// Links are the symbolic links, sorted. They are not searched, but servers follow them.
+	// One that has been removed may still be listed.
+	Links []string
 	// Absent are the tracked files of code that a sparse checkout leaves off the disk, in order.
 	Absent []string
 	// GitRefusal is the command that git asks for, if it does not trust the folder's owner.
@@ -29,7 +32,7 @@ type Snapshot struct {
 
 // withFiles returns a snapshot that differs in its files alone.
 func (s *Snapshot) withFiles(files []*File) *Snapshot {
-	return &Snapshot{Files: files, Dependencies: s.Dependencies, Unreadable: s.Unreadable, Absent: s.Absent, GitRefusal: s.GitRefusal}
+	return &Snapshot{Files: files, Dependencies: s.Dependencies, Unreadable: s.Unreadable, Links: s.Links, Absent: s.Absent, GitRefusal: s.GitRefusal}
 }
 
 // SameSurroundings reports whether two snapshots agree in all but their files.

@@ -177,7 +177,7 @@ func (w *Workspace) rescan(ctx context.Context, dirty map[string]bool) error {
 	if err != nil {
 		return err
 	}
-	w.rules = found.rules
+	w.rules, next.Links = found.rules, slices.Sorted(slices.Values(found.links))
 	w.publish(next)
 	return nil
 }
@@ -185,7 +185,7 @@ func (w *Workspace) rescan(ctx context.Context, dirty map[string]bool) error {
 func (w *Workspace) publish(next *Snapshot) {
 	next.Files = slices.DeleteFunc(next.Files, func(f *File) bool { return f == nil })
 	if last := w.snapshot; last != nil {
-		if slices.Equal(last.Files, next.Files) && last.SameSurroundings(next) {
+		if slices.Equal(last.Files, next.Files) && slices.Equal(last.Links, next.Links) && last.SameSurroundings(next) {
 			return
 		}
 		next.Serial = last.Serial + 1
