@@ -18,6 +18,7 @@ import (
 
 // pinnedPackage is a server release that can be installed by name.
 type pinnedPackage struct {
+	name      string // of its folder in the cache; "" means the profile's
 	installer string // "go" or "npm"
 	runtime   string // a program that the server cannot work without
 	version   string

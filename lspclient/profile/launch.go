@@ -13,6 +13,9 @@ import (
 type Project struct {
 	// Root is an absolute path.
 	Root string
+	// CopyOf is the root of the workspace that this one is a copy of, or "".
+	// Environments outside a workspace belong to the original.
+	CopyOf string
 	// Markers are the project files below Root, slash-separated and relative.
 	Markers []string
 	// Dependencies are the virtual environments and node_modules folders below
@@ -48,6 +51,9 @@ func (p *Profile) Launch(exe Executable, project Project) (*Launch, error) {
 	l := &Launch{
 		Profile: p, Executable: exe, Env: project.Env, Folder: project.Root,
 		InitializationOptions: map[string]any{}, Settings: map[string]any{},
+	}
+	if exe.PassedOver != "" {
+		l.Findings = append(l.Findings, "not using "+exe.PassedOver)
 	}
 	maps.Copy(l.InitializationOptions, p.InitializationOptions)
 	maps.Copy(l.Settings, p.Settings)
@@ -90,8 +96,37 @@ func (p Project) withDefaults() Project {
 
 // holds reports whether a path leads into the project, by links or not.
 func (p Project) holds(path string) bool {
-	rel, err := filepath.Rel(realPath(p.Root), realPath(path))
-	return p.Root != "" && err == nil && filepath.IsLocal(rel)
+	return p.Root != "" && isWithin(realPath(p.Root), realPath(path))
+}
+
+// isWithin reports whether path is dir or lies below it.
+func isWithin(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// show words a path for people: relative to the root, if it can be.
+func (p Project) show(path string) string {
+	if rel, err := filepath.Rel(p.Root, path); err == nil {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}
+
+// inOriginal returns the path that a copy's path stands for.
+func (p Project) inOriginal(path string) string {
+	if p.CopyOf == "" {
+		return path
+	}
+	return resolve(p.CopyOf, p.show(path))
+}
+
+// inCopy returns a copy's version of a path in the original, and any other path as it is.
+func (p Project) inCopy(path string) string {
+	if p.CopyOf == "" || isWithin(p.Root, path) || !isWithin(p.CopyOf, realPath(path)) {
+		return path
+	}
+	return p.abs(Project{Root: p.CopyOf}.show(realPath(path)))
 }
 
 // Getenv returns a variable of the project's environment.

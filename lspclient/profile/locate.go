@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -16,6 +17,10 @@ type Executable struct {
 	Version string
 	// TSServer is the tsserver.js that typescript-language-server must use.
 	TSServer string
+	// Replaceable means that it comes from PATH, and that there is a pinned version too.
+	Replaceable bool
+	// PassedOver names the program on PATH that was not taken, and why, or is "".
+	PassedOver string
 }
 
 // LocateOptions control installation.
@@ -24,6 +29,9 @@ type LocateOptions struct {
 	NoInstall bool
 	// Progress, if set, is told when an installation starts.
 	Progress func(message string)
+	// Failure, if set, returns how a program on PATH failed before, or nil. The
+	// pinned version is then taken in its place.
+	Failure func(program string) error
 }
 
 // MissingError says that a server is not on this machine, and how to get it.
@@ -45,17 +53,33 @@ func Locate(ctx context.Context, p *Profile, project Project, opts LocateOptions
 	if p.pinned != nil && p.pinned.runtime != "" && project.LookPath(p.pinned.runtime) == "" {
 		return Executable{}, &MissingError{Server: p.Name, Fix: "it needs " + p.pinned.runtime + " on PATH"}
 	}
-	if exe, ok := p.try(project.LookPath(p.Command[0])); ok {
+	onPath := project.LookPath(p.Command[0])
+	exe, suits := p.try(onPath)
+	if p.pinned == nil && suits {
 		return exe, nil
 	}
 	if p.pinned == nil {
-		fix := p.InstallHint
-		if fix == "" {
-			fix = "put " + p.Command[0] + " on PATH"
-		}
-		return Executable{}, &MissingError{Server: p.Name, Fix: fix}
+		return Executable{}, &MissingError{Server: p.Name, Fix: cmp.Or(p.InstallHint, "put "+p.Command[0]+" on PATH")}
 	}
-	dir := filepath.Join(project.CacheDir, "servers", p.Name+"-"+p.pinned.version)
+	var failure error
+	if suits && opts.Failure != nil {
+		failure = opts.Failure(exe.Command[0])
+	}
+	if suits && failure == nil {
+		exe.Replaceable = true
+		return exe, nil
+	}
+	pinned, err := p.locatePinned(ctx, project, opts)
+	if failure != nil {
+		pinned.PassedOver = fmt.Sprintf("%s, which failed: %v", onPath, failure)
+	} else if onPath != "" {
+		pinned.PassedOver = fmt.Sprintf("%s, whose version (%s) does not suit", onPath, cmp.Or(exe.Version, "unknown"))
+	}
+	return pinned, err
+}
+
+func (p *Profile) locatePinned(ctx context.Context, project Project, opts LocateOptions) (Executable, error) {
+	dir := filepath.Join(project.CacheDir, "servers", cmp.Or(p.pinned.name, p.Name)+"-"+p.pinned.version)
 	program := filepath.Join(dir, filepath.FromSlash(p.pinned.binDir()), p.Command[0])
 	if exe, ok := p.try(project.LookPath(program)); ok {
 		return exe, nil

@@ -95,3 +95,21 @@ func TestInstallIsWholeAndHappensOnce(t *testing.T) {
 		t.Errorf("the installer ran as %q", runs)
 	}
 }
+
+func TestOldPyrightIsPassedOver(t *testing.T) {
+	const pinned = "cache/servers/pyright-1.1.414/node_modules/.bin/pyright-langserver"
+	for installer, record := range map[string]func(version string) []string{
+		"npm": func(v string) []string {
+			return []string{"node_modules/pyright/package.json", `{"version": "` + v + `"}`}
+		},
+		"pip": func(v string) []string { return []string{site + "/pyright-" + v + ".dist-info/RECORD", ""} },
+	} {
+		for version, want := range map[string]string{"1.1.408": pinned, "1.1.409": "bin/pyright-langserver", "1.2.0": "bin/pyright-langserver"} {
+			m := newMachine(t, append(record(version), "bin/node", "", "bin/pyright-langserver", "", pinned, "")...)
+			m.write("cache/servers/pyright-1.1.414/node_modules/pyright/package.json", `{"version": "1.1.414"}`)
+			if exe := m.wantProgram("pyright", want); strings.Contains(exe.PassedOver, version) != (want == pinned) || exe.Replaceable == (want == pinned) {
+				t.Errorf("%s from %s: %+v", version, installer, exe)
+			}
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 	"github.com/lspbridge/lspbridge/lspclient"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
 const (
@@ -25,10 +26,13 @@ type checker struct {
 	checked          map[string]bool
 	// comparing means that only the errors that a change caused are wanted.
 	comparing bool
+	// checkOf returns nil for a file that its language's usual server checks.
+	checkOf func(*workspace.File) *profile.Check
 }
 
 func newChecker(a *attempt.Attempt) *checker {
-	return &checker{a: a, checked: map[string]bool{}, comparing: true}
+	usualServer := func(*workspace.File) *profile.Check { return nil }
+	return &checker{a: a, checked: map[string]bool{}, comparing: true, checkOf: usualServer}
 }
 
 // check tries every file. One that no server checks leaves a gap.
@@ -41,7 +45,7 @@ func (c *checker) check(files []*workspace.File) {
 				sources = append(sources, s)
 			}
 		}
-		found := c.a.DiagnosticsOfAll(sources)
+		found := c.diagnose(sources)
 		for _, s := range sources {
 			if problems, ok := found[s]; ok {
 				c.checked[s.Path] = true

@@ -27,12 +27,13 @@ func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
 	if len(files) == 0 {
 		a.Gap("there is no source code at " + name)
 	}
-	if len(files) > 1 {
-		files = withoutBundles(a, files)
-	}
-	c := newChecker(a)
+	c := newProjectChecker(a)
 	c.comparing = false
+	if len(files) > 1 {
+		files = withoutBundles(a, c.withoutSkipped(files, name))
+	}
 	c.check(files[:min(len(files), maxFiles)])
+	c.noteSettings()
 	if len(files) > maxFiles {
 		a.Gap(fmt.Sprintf("at most %d files are checked at once; give a smaller folder", maxFiles), pathsOf(files[maxFiles:])...)
 	}
@@ -62,6 +63,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 		a.Note("no source file differs from git HEAD; give a path to check others")
 	}
 	c := checkNearest(a, withoutBundles(a, files))
+	c.noteSettings()
 
 	isChanged := func(h format.Hit) bool {
 		_, found := slices.BinarySearch(head.Changed, h.Path)
@@ -80,7 +82,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 
 // checkNearest leaves half of the time for checking HEAD.
 func checkNearest(a *attempt.Attempt, files []*workspace.File) *checker {
-	c := newChecker(a)
+	c := newProjectChecker(a)
 	stop := time.Now().Add(time.Until(a.Deadline()) / 2)
 	first := min(batchSize, len(files))
 	c.check(files[:first])

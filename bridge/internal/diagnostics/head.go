@@ -170,7 +170,7 @@ func errorsAtHead(a *attempt.Attempt, head *workspace.Head, paths []string) map[
 
 // checkCopy words each error as it would be in the workspace at root.
 func checkCopy(a *attempt.Attempt, paths []string, root string) map[string][]format.Hit {
-	c := newChecker(a)
+	c := newProjectChecker(a)
 	c.check(filesAt(a, paths))
 	found := map[string][]format.Hit{}
 	for path := range c.checked {
