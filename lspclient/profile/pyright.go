@@ -166,7 +166,11 @@ func (pl *pythonLayout) setupFor(project *pythonProject) pyrightSetup {
 		setup.settings["pythonVersion"] = project.version
 	}
 	if project.env != nil {
-		setup.searchPath = unique(slices.Concat(pl.pythonPath(), project.env.searchPath))
+		setup.searchPath = pl.pythonPath()
+		if project.env.library != "" { // pyright reads it where its own stubs lack a module.
+			setup.searchPath = append(setup.searchPath, project.env.library)
+		}
+		setup.searchPath = unique(append(setup.searchPath, project.env.searchPath...))
 	}
 	return setup
 }

@@ -76,6 +76,10 @@ func TestPythonEnvironments(t *testing.T) {
 			files: append(venv("env"), "env/pyvenv.cfg", "home = $/usr/bin\ninclude-system-site-packages = true", "usr"+site+"/m.py", "", "usr/lib/python3/dist-packages/m.py", ""),
 			env:   []string{"VIRTUAL_ENV=$/env"}, want: []string{alone, "env" + site + " usr" + site + " usr/lib/python3/dist-packages"},
 		},
+		"standard library": {
+			files: append(venv("env"), "env/pyvenv.cfg", "home = $/usr/bin", "usr/lib/python3.12/os.py", "", "usr"+site+"/m.py", ""),
+			env:   []string{"VIRTUAL_ENV=$/env"}, want: []string{alone, "usr/lib/python3.12 env" + site},
+		},
 		"conda prefix": {
 			files:        []string{"project/env/conda-meta/python-dateutil-2.9.json", "", "project/env/conda-meta/python-3.10.4-h1.json", "", "project/env/Lib/site-packages/m.py", ""},
 			dependencies: []string{"env"}, env: []string{"CONDA_PREFIX=$/base"},

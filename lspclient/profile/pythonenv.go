@@ -20,7 +20,9 @@ type pythonEnv struct {
 	from string
 	// version is "3.12", or "" if the files do not tell.
 	version string
-	// searchPath is its part of sys.path, in order.
+	// library has the source of its standard library, or is "".
+	library string
+	// searchPath is its packages' part of sys.path, in order.
 	searchPath []string
 	// stamps change when it gains or loses packages, or is replaced.
 	stamps []string
@@ -47,6 +49,7 @@ func (p Project) readPythonEnv(dir, from string) *pythonEnv {
 	if env.version == "" && len(sites) > 0 {
 		env.version = libraryVersion(filepath.Base(filepath.Dir(sites[0])))
 	}
+	env.library = standardLibrary(dir, config["home"], env.version)
 	if strings.EqualFold(config["include-system-site-packages"], "true") {
 		sites = append(sites, p.systemPackages(config["home"], env.version)...)
 	}
@@ -81,6 +84,20 @@ func condaVersion(prefix string) string {
 	for _, record := range filesEndingIn(filepath.Join(prefix, "conda-meta"), ".json") {
 		if rest, ok := strings.CutPrefix(filepath.Base(record), "python-3."); ok {
 			return minorVersion("3." + rest)
+		}
+	}
+	return ""
+}
+
+// standardLibrary looks in the environment, where conda has it, and then beside the
+// interpreter that the environment was made from.
+func standardLibrary(dir, home, version string) string {
+	interpreter := realPath(filepath.Join(dir, "bin", "python"))
+	for _, prefix := range []string{dir, filepath.Dir(filepath.Dir(interpreter)), filepath.Dir(home), home} {
+		for _, below := range []string{"lib/python" + version, "lib64/python" + version, "Lib"} {
+			if library := resolve(prefix, below); filepath.IsAbs(library) && exists(filepath.Join(library, "os.py")) {
+				return library
+			}
 		}
 	}
 	return ""
