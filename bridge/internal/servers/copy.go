@@ -21,6 +21,7 @@ func (s *Set) CopiesDir() string {
 // for each of some languages, since another would word its errors differently.
 func (s *Set) ForCopy(tree *workspace.HeadCopy, languages []string) (*Set, error) {
 	config := s.config
+	config.Project.CopyOf = s.config.Project.Root
 	config.Project.Root, config.Choices = tree.Root(), map[string]string{}
 	for _, language := range languages {
 		if p := s.Profile(language); p != nil {

@@ -75,7 +75,7 @@ func newServer(set *Set, p *profile.Profile, variant Variant) *server {
 		// pyright 1.1.414 takes what lies outside for a library, and reads that again on a timer.
 		return p.IsMarker(filepath.ToSlash(file)) || p.Language == "python" && !contains(set.config.Project.Root, file)
 	}
-	srv.supervisor = lspclient.Supervise(srv.start)
+	srv.supervisor = lspclient.Supervise(srv.startOrFallBack)
 	return srv
 }
 
@@ -85,6 +85,7 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 	config := srv.set.config
 	exe, err := profile.Locate(ctx, srv.profile, config.Project, profile.LocateOptions{
 		NoInstall: config.NoInstall,
+		Failure:   earlierFailure,
 		Progress:  func(message string) { srv.installing.Store(&message) },
 	})
 	srv.installing.Store(nil)

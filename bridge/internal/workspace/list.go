@@ -121,7 +121,7 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 		case name == ".git" || slices.Contains(toolFolders, name):
 		case name == "node_modules":
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
-		case child.Type()&fs.ModeSymlink != 0 && exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))):
+		case child.Type()&fs.ModeSymlink != 0 && (exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))) || exists(l.abs(path.Join(dir, name, "conda-meta")))):
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
 		case child.Type()&fs.ModeSymlink != 0:
 			l.links = append(l.links, path.Join(dir, name))
@@ -142,7 +142,8 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 
 // enter reports whether a folder is part of this project.
 func (l *listing) enter(dir string, children []os.DirEntry) bool {
-	if has(children, "pyvenv.cfg") && (has(children, "lib") || has(children, "Lib")) {
+	isEnvironment := has(children, "pyvenv.cfg") || has(children, "conda-meta")
+	if isEnvironment && (has(children, "lib") || has(children, "lib64") || has(children, "Lib")) {
 		l.dependencies, l.venvs = append(l.dependencies, dir), append(l.venvs, dir+"/")
 		return false
 	}
