@@ -57,6 +57,7 @@ type Client struct {
 
 	documents documents
 	pushed    pushedDiagnostics
+	watches   watchRegistry
 }
 
 // Start launches a server and completes the handshake. The server outlives
@@ -97,7 +98,7 @@ func (c *Client) spawn(opts Options) error {
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	if err := proc.Start(cmd); err != nil {
 		return err
 	}
 	c.pid = cmd.Process.Pid
@@ -108,8 +109,7 @@ func (c *Client) spawn(opts Options) error {
 	c.conn.Go(c.life, c.handle)
 	c.owned.Go(func() { pipes.drain(stdin, c.exited) })
 	c.owned.Go(func() {
-		_ = cmd.Wait()
-		proc.KillGroup(c.pid)
+		_ = proc.Wait(cmd)
 		c.kill(fmt.Sprintf("exited (%v) %s", cmd.ProcessState, stderr))
 		close(c.exited)
 	})
@@ -198,6 +198,8 @@ func (c *Client) request(ctx context.Context, method string, params, result any)
 			return fmt.Errorf("%s: %s is %w", c.launch.Profile.Name, method, ErrUnsupported)
 		}
 		dropped := refusal.Code == requestCancelled || refusal.Code == contentModified || refusal.Code == serverCancelled
+		// pyright 1.1.414 can fail like this when one search for references cancels another.
+		dropped = dropped || strings.Contains(refusal.Message, "_token.cancel is not a function")
 		if !dropped || attempt == attempts {
 			return fmt.Errorf("%s: %w", c.launch.Profile.Name, err)
 		}

@@ -96,12 +96,14 @@ func (a *asker) print(answer *format.Answer) (err error) {
 	case a.vimgrep:
 		if !answer.Complete {
 			warn("INCOMPLETE: " + strings.Join(answer.Notes, "; "))
+		} else if len(answer.Notes) > 0 {
+			warn("note: " + strings.Join(answer.Notes, "; "))
 		}
 		_, err = fmt.Print(format.Vimgrep(answer))
 	default:
 		_, err = fmt.Print(format.Text(answer, format.Options{
 			Locations: a.output == "locations", MaxBytes: a.maxBytes, Offset: a.offset, Terminal: terminal,
-			Color: a.color == "always" || a.color == "auto" && terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+			Color: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && takesEscapes(os.Stdout),
 		}))
 	}
 	return err

@@ -18,6 +18,7 @@ import (
 
 // pinnedPackage is a server release that can be installed by name.
 type pinnedPackage struct {
+	name      string // of its folder in the cache; "" means the profile's
 	installer string // "go" or "npm"
 	runtime   string // a program that the server cannot work without
 	version   string
@@ -83,7 +84,7 @@ func (p *pinnedPackage) install(ctx context.Context, dir string, project Project
 	cmd.Env = append(slices.Clone(project.Env), "GOBIN="+staging, "GOFLAGS=", "GOOS=", "GOARCH=", "GOWORK=off")
 	proc.Group(cmd)
 	cmd.Cancel = func() error { proc.KillGroup(cmd.Process.Pid); return nil }
-	if out, err := cmd.CombinedOutput(); err != nil {
+	if out, err := proc.CombinedOutput(cmd); err != nil {
 		return fmt.Errorf("%w: %s", err, strings.TrimSpace(string(out[max(0, len(out)-400):])))
 	}
 	return os.Rename(staging, dir)

@@ -72,12 +72,13 @@ type Traits struct {
 	// BrokenInterfaceError is part of a server's objection to renaming a method
 	// without the interface that needs it.
 	BrokenInterfaceError string
-	// MaxServedSize is the size in bytes past which a server treats a file as empty.
-	MaxServedSize int64
 	// ExactParser means that Parse reports an error only where the compiler would.
 	ExactParser bool
 	// ProjectFiles are patterns for the names of the files that begin a project.
 	ProjectFiles []string
+	// VendorManifest is the file, with its folder, that marks that folder as copies of
+	// dependencies. VendorCommand makes them anew, and so would undo an edit there.
+	VendorManifest, VendorCommand string
 	// OftenAuxiliary means that a few files of it are common in projects in other
 	// languages, where a missing server is no fault.
 	OftenAuxiliary bool

@@ -107,6 +107,7 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	s.classifyWithinCap(may)
 	s.followModuleAliases()
 	s.followAliases()
+	s.addListedAliases()
 	s.classifyKeys()
 	return s
 }
@@ -130,7 +131,7 @@ func (s *Search) classifyByText() (open []site) {
 	unavailable := map[string]error{s.Symbol.Language(): nil, "": nil}
 	for _, name := range slices.Compact([]string{s.Symbol.Name, s.Symbol.Asked}) {
 		attempt.ParseAll(s.a.Matches(name))
-		for _, m := range s.a.Matches(name) {
+		for _, m := range s.a.MatchesEverywhere(name) {
 			language := m.LanguageName()
 			if _, asked := unavailable[language]; !asked && mayHost(language, s.Symbol, s.a.Editing) {
 				unavailable[language] = s.a.Unavailable(language)

@@ -50,7 +50,10 @@ type listing struct {
 	dependencies, venvs, unreadable []string
 	// repositories are the nested ones; other worktrees are not among them.
 	repositories []string
+	links        []string
 	rules        map[string]Stamp
+	absent       []string
+	gitRefusal   string
 }
 
 func (w *Workspace) list(ctx context.Context) (*listing, error) {
@@ -58,8 +61,9 @@ func (w *Workspace) list(ctx context.Context) (*listing, error) {
 	if err == nil && l.useGit {
 		if err = l.askGit(); errors.Is(err, errNoRepository) {
 			rules := l.rules // A change to them may let git list the folder.
+			refusal := l.gitRefusal
 			l, err = w.walk(ctx, false)
-			l.rules = rules
+			l.rules, l.gitRefusal = rules, refusal
 		}
 	}
 	if err != nil {
@@ -117,8 +121,10 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 		case name == ".git" || slices.Contains(toolFolders, name):
 		case name == "node_modules":
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
-		case child.Type()&fs.ModeSymlink != 0 && exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))):
+		case child.Type()&fs.ModeSymlink != 0 && (exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))) || exists(l.abs(path.Join(dir, name, "conda-meta")))):
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
+		case child.Type()&fs.ModeSymlink != 0:
+			l.links = append(l.links, path.Join(dir, name))
 		case child.IsDir():
 			inner := budget
 			if inner == nil && matcher.Match(below, true) {
@@ -136,7 +142,8 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 
 // enter reports whether a folder is part of this project.
 func (l *listing) enter(dir string, children []os.DirEntry) bool {
-	if has(children, "pyvenv.cfg") && (has(children, "lib") || has(children, "Lib")) {
+	isEnvironment := has(children, "pyvenv.cfg") || has(children, "conda-meta")
+	if isEnvironment && (has(children, "lib") || has(children, "lib64") || has(children, "Lib")) {
 		l.dependencies, l.venvs = append(l.dependencies, dir), append(l.venvs, dir+"/")
 		return false
 	}
