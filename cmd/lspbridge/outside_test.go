@@ -58,6 +58,20 @@ func TestImportFromBeyondTheRoot(t *testing.T) {
 	}
 }
 
+func TestNeighboursMatterOnlyOnceImported(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- tsconfig.json --\n{}\n-- src/main.ts --\nexport {};\n")
+	p.wantErrorsAt("src/main.ts", "")
+	server := p.firstServerPID()
+	p.write("../neighbour/tsconfig.json", "{}")
+	p.wantErrorsAt("src/main.ts", "")
+	if p.firstServerPID() != server {
+		t.Error("a new project beside the root restarted the server")
+	}
+	p.unpack(strings.Replace(importsShared[strings.Index(importsShared, "-- src"):], "%s", "../../shared", 1))
+	p.checkSharedFolder()
+}
+
 func (p *project) checkSharedFolder() {
 	p.t.Helper()
 	p.write("../shared/a.ts", "export function greet() {}\n")

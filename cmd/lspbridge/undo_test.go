@@ -97,10 +97,12 @@ func TestEachWorktreeHasItsOwnHistory(t *testing.T) {
 func TestEditTooLargeToUndoSaysSo(t *testing.T) {
 	p := newUndoProject(t)
 	p.want(0, "deleted", "edit", "spare", "--action", "delete")
-	const megabytes = 17
+	// Together they pass the limit of undo, and each is small enough to be changed.
+	const megabytes = 7
 	large := "side\n" + strings.Repeat(strings.Repeat(" ", 1023)+"\n", megabytes<<10)
-	p.write("a.txt", large)
-	p.write("b.txt", large)
+	for _, name := range []string{"a.txt", "b.txt", "c.txt", "d.txt", "e.txt"} {
+		p.write(name, large)
+	}
 	p.want(0, "note: undo cannot restore this edit or those before it", "rename", "side", "edge", "--mentions", "all")
 	p.want(1, "the last edit was too large to keep (renamed side to edge", "undo")
 	p.wantContent("spare.ts", "")

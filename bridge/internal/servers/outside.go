@@ -131,6 +131,26 @@ func (o *outside) sweep(watch lspclient.Watch) *sweep {
 	return o.sweeper.sweep(watch, min(left, maxSweep))
 }
 
+func (o *outside) staysInside() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.sweeper.staysInside
+}
+
+// widen takes in the folders beside the root from now on. It reports whether the
+// server has already asked for them, and so must start again.
+func (o *outside) widen() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	defer func() { o.sweeper.staysInside = false }()
+	for watch, t := range o.trees {
+		if o.sweeper.skipsNeighbours(t.entries[watch.Base].resolved) {
+			return true
+		}
+	}
+	return false
+}
+
 func (o *outside) requireRestart() {
 	o.restart = true
 	o.invalidate()
@@ -217,7 +237,8 @@ func (o *outside) blindSpots() []string {
 	defer o.mu.Unlock()
 	var notes []string
 	for watch, t := range o.trees {
-		isTooWide := t.origin != behindLink && len(o.sweeper.starts(watch, t.entries[watch.Base].resolved)) == 0
+		base := t.entries[watch.Base].resolved
+		isTooWide := t.origin != behindLink && !o.sweeper.staysInside && len(o.sweeper.starts(watch, base)) == 0
 		if isTooWide || t.truncated && t.hasFiles() {
 			notes = append(notes, fmt.Sprintf("%s is too large to watch fully; after a change there, run lspbridge stop", watch.Base))
 		}

@@ -97,7 +97,7 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 		server: srv, snapshot: srv.set.latest.Load(), stamps: stamps{}, loaded: new(atomic.Bool),
 		memo: new(sync.Map), soundModules: new(sync.Map), embedded: new(sync.Map),
 	}
-	launch, err := srv.prepare(exe, state)
+	launch, err := srv.prepare(ctx, exe, state)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 }
 
 // prepare returns a launch, and notes the state of all that its process will read.
-func (srv *server) prepare(exe profile.Executable, state *syncState) (*profile.Launch, error) {
+func (srv *server) prepare(ctx context.Context, exe profile.Executable, state *syncState) (*profile.Launch, error) {
 	project := srv.set.Project()
 	project.Markers = slices.DeleteFunc(slices.Clone(project.Markers), func(m string) bool { return !srv.profile.IsMarker(m) })
 	settings := srv.goSettings()
@@ -121,6 +121,7 @@ func (srv *server) prepare(exe profile.Executable, state *syncState) (*profile.L
 	}
 	state.stamps.add(launch.Stamps...)
 	w := sweeper{root: project.Root, reads: srv.mayRead, fixed: []string{cmp.Or(project.CacheDir, profile.CacheDir())}}
+	w.staysInside = srv.profile.Language == "typescript" && staysInside(ctx, project.Root, state.snapshot, srv.mayRead)
 	var modules map[string]string
 	if settings != nil {
 		modules = settings.prepare(launch, project, state)
@@ -218,7 +219,7 @@ func (srv *server) sync(ctx context.Context, client *lspclient.Client, snapshot 
 	if snapshot.Serial > state.snapshot.Serial {
 		next.snapshot = snapshot
 		var inside []lspclient.Change
-		inside, reconfigured = srv.changes(state, snapshot, reconfigured)
+		inside, reconfigured = srv.changes(ctx, state, snapshot, reconfigured)
 		changes = append(inside, changes...)
 	}
 	if !isCurrent || reconfigured || len(changes) > manyChanges {
@@ -238,8 +239,9 @@ func (srv *server) sync(ctx context.Context, client *lspclient.Client, snapshot 
 	return &next, nil
 }
 
-func (srv *server) changes(state *syncState, current *workspace.Snapshot, reconfigured bool) ([]lspclient.Change, bool) {
+func (srv *server) changes(ctx context.Context, state *syncState, current *workspace.Snapshot, reconfigured bool) ([]lspclient.Change, bool) {
 	var changes []lspclient.Change
+	var written []*workspace.File
 	times, movedTimes := map[string]time.Time{}, map[time.Time]bool{}
 	p, old := srv.profile, state.snapshot
 	named := slices.DeleteFunc(state.client.Watches(), isCatchAll)
@@ -273,6 +275,7 @@ func (srv *server) changes(state *syncState, current *workspace.Snapshot, reconf
 			movedTimes[before.Modified()] = true
 		} else {
 			times[change.Path] = after.Modified()
+			written = append(written, after)
 		}
 	})
 	// gopls 0.23 caches by inode and time, so its stale copy follows a file that is renamed.
@@ -280,6 +283,9 @@ func (srv *server) changes(state *syncState, current *workspace.Snapshot, reconf
 		if at, ok := times[change.Path]; ok && p.Language == "go" && (srv.keptTimes[at] || movedTimes[at]) {
 			changes[i].SameTime = true
 		}
+	}
+	if srv.outside.staysInside() && namePathsOutside(ctx, written) {
+		reconfigured = srv.outside.widen() || reconfigured
 	}
 	usesDependencies := p.Language == "python" || p.Language == "typescript"
 	return changes, reconfigured || usesDependencies && !slices.Equal(old.Dependencies, current.Dependencies)

@@ -120,6 +120,8 @@ type sweeper struct {
 	fixed []string
 	// reads reports whether the server can have a use for a file.
 	reads func(name string) bool
+	// staysInside means that the server has no reason to read a folder beside the root.
+	staysInside bool
 }
 
 // sweep visits at most limit entries, the shallowest first.
@@ -139,6 +141,10 @@ func (w sweeper) sweep(watch lspclient.Watch, limit int) *sweep {
 	entered := map[string]bool{}
 	for _, start := range w.starts(watch, base.resolved) {
 		s.keep(start, look(start, ""))
+		if w.skipsNeighbours(base.resolved) {
+			w.read(s, lspclient.Watch{Base: start, Pattern: "*"}, start, limit)
+			continue
+		}
 		for queue := []string{start}; len(queue) > 0 && !s.truncated; queue = queue[1:] {
 			if resolved := s.entries[queue[0]].resolved; !entered[resolved] {
 				entered[resolved] = true
@@ -148,6 +154,9 @@ func (w sweeper) sweep(watch lspclient.Watch, limit int) *sweep {
 	}
 	return s
 }
+
+// skipsNeighbours reports whether a watch covers only the files in the root's parents.
+func (w sweeper) skipsNeighbours(base string) bool { return w.staysInside && contains(base, w.root) }
 
 func (s *sweep) keep(name string, e entry) {
 	if e.racy && e.isFile {

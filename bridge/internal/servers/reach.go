@@ -1,0 +1,99 @@
+package servers
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+)
+
+// TypeScript 7.1 merges its watches, and often asks for a folder around the root. That
+// takes in every other checkout beside it, whose changes would restart the server. This
+// file tells whether a project can read those at all. When in doubt, it says yes.
+
+// staysInside reports whether nothing leads a TypeScript server to a folder beside the root.
+func staysInside(ctx context.Context, root string, snapshot *workspace.Snapshot, reads func(string) bool) bool {
+	for dir := filepath.Dir(root); !isSharedFolder(dir); dir = filepath.Dir(dir) {
+		for _, name := range []string{"tsconfig.json", "jsconfig.json", "node_modules"} {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+				return false
+			}
+		}
+	}
+	linksOut := func(packages string) bool { return hasLinkOut(root, filepath.Join(root, packages)) }
+	if slices.ContainsFunc(snapshot.Dependencies, linksOut) {
+		return false
+	}
+	files := slices.DeleteFunc(slices.Clone(snapshot.Files), func(f *workspace.File) bool { return !reads(f.Path) })
+	return !namePathsOutside(ctx, files)
+}
+
+// hasLinkOut looks for what "npm link" leaves in a folder of packages.
+func hasLinkOut(root, dir string) bool {
+	entries, _ := os.ReadDir(dir) // The server cannot read it either.
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		name := filepath.Join(dir, e.Name())
+		if e.IsDir() {
+			return strings.HasPrefix(e.Name(), "@") && hasLinkOut(root, name)
+		}
+		target, err := filepath.EvalSymlinks(name)
+		return err == nil && !contains(root, target)
+	})
+}
+
+// namePathsOutside reports whether any of some files may hold a path that leaves the root.
+func namePathsOutside(ctx context.Context, files []*workspace.File) bool {
+	type place struct {
+		depth      int
+		isSettings bool
+	}
+	groups := map[place][]*workspace.File{}
+	for _, f := range files {
+		name := path.Base(f.Path)
+		at := place{strings.Count(f.Path, "/"), strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "jsconfig")}
+		groups[at] = append(groups[at], f)
+	}
+	for at, group := range groups {
+		found, _, err := workspace.Search(ctx, group, func(data []byte) []int {
+			if climbs(data, at.depth+1) || at.isSettings && hasUnusualPath(data) {
+				return []int{0}
+			}
+			return nil
+		})
+		if err != nil || len(found) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// climbs reports whether text holds a path that goes up so many folders.
+func climbs(text []byte, folders int) bool {
+	up := []byte(strings.Repeat("../", folders-1) + "..")
+	for at := 0; ; at++ {
+		skipped := bytes.Index(text[at:], up)
+		if skipped < 0 {
+			return false
+		}
+		at += skipped
+		after := text[at+len(up):]
+		isEllipsis := bytes.HasSuffix(text[:at], []byte("."))
+		if !isEllipsis && len(after) > 0 && strings.IndexByte("/\"'`", after[0]) >= 0 {
+			return true
+		}
+	}
+}
+
+// hasUnusualPath finds an absolute path, or one with backslashes, in JSON.
+func hasUnusualPath(text []byte) bool {
+	if bytes.Contains(text, []byte(`"/`)) || bytes.Contains(text, []byte(`\\`)) {
+		return true
+	}
+	// A drive, as in "C:/lib", and not the "://" of a schema's address.
+	return bytes.Count(text, []byte(":/")) > bytes.Count(text, []byte("://"))
+}
