@@ -79,7 +79,8 @@ func (p *pinnedPackage) install(ctx context.Context, dir string, project Project
 	if err := os.Mkdir(staging, 0o700); err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, installer, p.arguments(staging)...)
+	// On Windows npm is a batch file, which cannot be given a path with spaces if its own has them.
+	cmd := exec.CommandContext(ctx, installer, p.arguments(".")...)
 	cmd.Dir = staging
 	cmd.Env = append(slices.Clone(project.Env), "GOBIN="+staging, "GOFLAGS=", "GOOS=", "GOARCH=", "GOWORK=off")
 	proc.Group(cmd)
