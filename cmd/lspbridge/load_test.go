@@ -89,6 +89,40 @@ func TestMentionsInADataFileAreCounted(t *testing.T) {
 	p.want(0, "are only counted", "rename", "fetchUser", "loadUser")
 }
 
+func TestDataDoesNotCrowdOutSettings(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- shop/lib.py --\ndef old_name(): ...\n-- pyproject.toml --\n[project.scripts]\nshop = \"shop.lib:old_name\"\n")
+	for i := range 11 {
+		p.write(fmt.Sprintf("data/%d.csv", i), strings.Repeat("old_name\n", 5000))
+	}
+	p.want(0, "10000 more mentions", "rename", "old_name", "new_name")
+	p.wantContent("pyproject.toml", "[project.scripts]\nshop = \"shop.lib:new_name\"\n")
+}
+
+func TestFewMentionsInManyLargeFilesAreCounted(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, smallModule)
+	for i := range 6 {
+		p.write(fmt.Sprintf("%d.csv", i), "fetchUser\n"+strings.Repeat(strings.Repeat(" ", 1023)+"\n", 7<<10))
+	}
+	p.want(0, "are only counted: 5.csv (1 mentions)", "refs", "fetchUser")
+}
+
+func TestALogIsNeverRewritten(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, smallModule+"-- dev.log --\nfetchUser\n-- notes.txt --\nfetchUser\n")
+	p.want(0, "logs are not changed", "rename", "fetchUser", "loadUser", "--mentions", "all")
+	p.wantContent("dev.log", "fetchUser\n")
+	p.wantContent("notes.txt", "loadUser\n")
+}
+
+func TestARenameOfFiftyThousandPlacesInOneFile(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, smallModule)
+	p.write("b.go", "package m\n\nfunc many() {\n"+strings.Repeat("\tfetchUser()\n", 50_000)+"}\n")
+	p.want(0, "50002 in code", "rename", "fetchUser", "loadUser", "--timeout", "10m")
+}
+
 func TestTooManyOccurrencesInCodeAreAGap(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, smallModule)
@@ -117,6 +151,43 @@ def hidden(): ...
 	p.want(0, "INCOMPLETE", "search", "shared")
 	p.want(0, "1 match, complete", "search", "shared", "a")
 	p.wantReferences("own", "a/lib.py:3")
+	for _, command := range []string{"outline", "diagnostics"} {
+		p.wantIncompleteBecause("b/use.py", command, ".")
+	}
+	p.want(0, "NOT fully checked", "rename", "own", "hidden")
+	p.wantIncompleteBecause("b/use.py", "diagnostics")
+	p.want(0, "undid", "undo")
 	p.git("sparse-checkout", "disable")
 	p.wantReferences("shared", "b/use.py:1")
+}
+
+func TestASparseCheckoutHidesNoUseUnderAnotherName(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, `
+-- tsconfig.json --
+{}
+-- core/thing.ts --
+export default function makeThing() {}
+-- core/lib.ts --
+export function helper(count: number) { return count; }
+export class Base {}
+export class Mid extends Base {}
+function inner() {}
+export function outer() { inner(); }
+-- core/all.ts --
+export { helper as assist } from "./lib";
+-- app/use.ts --
+import make from "../core/thing";
+import { assist } from "../core/all";
+import { Mid, outer } from "../core/lib";
+const count = assist(1);
+class Leaf extends Mid { run() { outer(); } }
+`)
+	p.commit()
+	p.git("sparse-checkout", "set", "core")
+	p.want(1, "the search was incomplete", "edit", "makeThing", "--action", "delete")
+	for _, question := range [][]string{{"refs", "makeThing"}, {"refs", "helper"}, {"impls", "Base"}, {"calls", "inner", "--depth", "2"}} {
+		p.wantIncompleteBecause("app/use.ts", question...)
+	}
+	p.wantReferences("core/lib.ts:1:24", "core/lib.ts:1")
 }

@@ -72,6 +72,19 @@ func TestNeighboursMatterOnlyOnceImported(t *testing.T) {
 	p.checkSharedFolder()
 }
 
+func TestIgnoredFileImportsFromAHiddenFolderOutside(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, strings.Replace(importsShared, "%s", "./generated", 1)+`-- .gitignore --
+generated/
+-- src/generated/a.ts --
+export * from "../../../shared/.client/a";
+`)
+	p.write("../shared/.client/a.ts", "export function greet() {}\n")
+	p.wantErrorsAt("src/main.ts", "")
+	p.write("../shared/.client/a.ts", "export function greet(n: number) {}\n")
+	p.wantErrorsAt("src/main.ts", "src/main.ts:2")
+}
+
 func (p *project) checkSharedFolder() {
 	p.t.Helper()
 	p.write("../shared/a.ts", "export function greet() {}\n")

@@ -108,6 +108,9 @@ func (a *Attempt) noSuchPath(name string) error {
 
 // Under returns the files at a path that are not ignored.
 func (a *Attempt) Under(name string) ([]*workspace.File, error) {
+	a.GapForAbsent(Keep(a.Snapshot.Absent, func(path string) bool {
+		return name == "" || name == "." || strings.HasPrefix(path, name+"/")
+	}))
 	all := a.Snapshot.Under(name)
 	files := Keep(all, func(f *workspace.File) bool { return !f.Ignored })
 	switch {

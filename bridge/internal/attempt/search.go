@@ -10,9 +10,6 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
-// maxMentions bounds those that are listed from all files other than code.
-const maxMentions = 50_000
-
 // Matches returns the files of code in which a name occurs as a whole word. The
 // caller must not change the result.
 func (a *Attempt) Matches(name string) []workspace.Match {
@@ -21,42 +18,10 @@ func (a *Attempt) Matches(name string) []workspace.Match {
 	})
 }
 
-// MatchesEverywhere adds the other files to [Attempt.Matches]. It is for the name that
-// was asked about, since it notes the mentions that are too many to list.
-func (a *Attempt) MatchesEverywhere(name string) []workspace.Match {
-	return once(&a.mu, a.mentions, name, func() []workspace.Match {
-		found, skipped, err := workspace.Words(a.caller, a.Snapshot.Texts(), name)
-		room := maxMentions
-		found = slices.DeleteFunc(found, func(m workspace.Match) bool {
-			room -= len(m.Offsets)
-			if room < 0 {
-				skipped = append(skipped, workspace.Skip{File: m.File, Reason: workspace.CountedError{Mentions: len(m.Offsets)}})
-			}
-			return room < 0
-		})
-		all := slices.Concat(a.Matches(name), a.searched(found, skipped, err))
-		slices.SortFunc(all, func(x, y workspace.Match) int { return strings.Compare(x.Path, y.Path) })
-		return all
-	})
-}
-
-// GapIfAbsent records the files of code with a name that are tracked, but not on disk.
-func (a *Attempt) GapIfAbsent(name string) {
-	absent := Remember(a, absentKey{name}, func() []string { return a.Workspace.AbsentWith(a.question, a.Snapshot, name) })
-	a.GapForAbsent(absent)
-}
-
-type absentKey struct{ name string }
-
-// GapForAbsent records some files that a sparse checkout leaves out, if there are any.
-func (a *Attempt) GapForAbsent(paths []string) {
-	if len(paths) > 0 {
-		a.Gap("this is a sparse checkout; to search the files that are not on disk, add them with git sparse-checkout add", paths...)
-	}
-}
-
-// MatchesIn returns the [Attempt.Matches] of one language, parsed.
+// MatchesIn returns the [Attempt.Matches] of one language, parsed. It is for finding
+// every use of a name, so a file that has it and is not on disk is a gap.
 func (a *Attempt) MatchesIn(language, name string) []workspace.Match {
+	a.GapIfAbsent(name)
 	matches := Keep(a.Matches(name), func(m workspace.Match) bool { return m.LanguageName() == language })
 	ParseAll(matches)
 	return matches

@@ -40,6 +40,7 @@ func Inspect(a *attempt.Attempt, paths, dependents []string, deadline time.Time)
 	outcome, err := a.Subquestion(deadline, func(inner *attempt.Attempt) (*format.Answer, error) {
 		c := newChecker(inner)
 		c.check(filesAt(inner, paths))
+		inner.GapForAbsentDependents(paths)
 		others := withoutBundles(inner, filesAt(inner, attempt.Keep(dependents, func(path string) bool { return !slices.Contains(paths, path) })))
 		var left []*workspace.File
 		if len(others) <= fewDependents {

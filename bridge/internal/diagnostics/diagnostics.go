@@ -53,6 +53,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 	if head.Unread != nil {
 		a.Gap("what depended on HEAD's files is not fully known: " + head.Unread.Error())
 	}
+	a.GapForAbsentDependents(head.Changed)
 	changes := changesSince(a, head)
 	files := attempt.Keep(filesAt(a, head.Changed), func(f *workspace.File) bool { return !f.Ignored })
 	files = append(files, imports.Dependents(a.Snapshot, changes)...)

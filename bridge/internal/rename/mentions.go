@@ -34,6 +34,12 @@ func (r *renaming) chooseMentions(policy Mentions) {
 		return r.chosen[at] == "" && r.spellsOld(at)
 	})
 	for _, at := range attempt.Keep(r.Sites(format.Mention), r.spellsOld) {
+		if path.Ext(at.Path) == ".log" {
+			if policy == allMentions {
+				r.a.Note("logs are not changed, since the program that writes one would lose its later lines")
+			}
+			continue
+		}
 		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at) || r.isDocLink(at))
 		if policy == allMentions || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
 			r.chosen[at] = r.new

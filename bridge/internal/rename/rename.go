@@ -80,6 +80,7 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 	if sym.Private {
 		r.new = strings.TrimPrefix(r.new, "#")
 	}
+	a.OverlookAbsent(r.new) // A clash needs a file that has the old name too.
 	if obstacles, err := r.chooseCode(sym, spec.Place); err != nil {
 		a.DropNotes()
 		return edit.Decline(answer, obstacles, "%v", err), nil

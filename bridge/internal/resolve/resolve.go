@@ -31,6 +31,9 @@ func Symbols(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 			a.GapIfAbsent(sym.Name)
 		}
 	}
+	for _, sym := range symbols {
+		a.OverlookAbsent(sym.Name)
+	}
 	return symbols, err
 }
 

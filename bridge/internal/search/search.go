@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
-	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -33,7 +32,6 @@ func Answer(a *attempt.Attempt, pattern Pattern, dir string) (*format.Answer, er
 		return nil, err
 	}
 	matches := limitedMatches(a, files, find)
-	a.GapForAbsent(attempt.Keep(a.Snapshot.Absent, resolve.Place{Path: dir}.Holds))
 	var declarations, others []format.Hit
 	for i, outline := range quickOutlines(a, matches) {
 		for _, h := range hits(a, matches[i], outline) {

@@ -16,6 +16,9 @@ import (
 // takes in every other checkout beside it, whose changes would restart the server. This
 // file tells whether a project can read those at all. When in doubt, it says yes.
 
+// maxIgnoredBytes bounds the generated code that is read to find out.
+const maxIgnoredBytes = 16 << 20
+
 // staysInside reports whether nothing leads a TypeScript server to a folder beside the root.
 func staysInside(ctx context.Context, root string, snapshot *workspace.Snapshot, reads func(string) bool) bool {
 	for dir := filepath.Dir(root); !isSharedFolder(dir); dir = filepath.Dir(dir) {
@@ -53,19 +56,31 @@ func namePathsOutside(ctx context.Context, files []*workspace.File) bool {
 		isSettings bool
 	}
 	groups := map[place][]*workspace.File{}
+	room := int64(maxIgnoredBytes)
 	for _, f := range files {
 		name := path.Base(f.Path)
 		at := place{strings.Count(f.Path, "/"), strings.HasPrefix(name, "tsconfig") || strings.HasPrefix(name, "jsconfig")}
-		groups[at] = append(groups[at], f)
+		if !f.Ignored {
+			groups[at] = append(groups[at], f)
+			continue
+		}
+		// No search covers an ignored file, but a server reads one that is imported.
+		room -= f.Size()
+		if room < 0 {
+			return true
+		}
+		if s, err := f.Load(); err != nil || climbs(s.Bytes(), at.depth+1) {
+			return true
+		}
 	}
 	for at, group := range groups {
-		found, _, err := workspace.Search(ctx, group, func(data []byte) []int {
+		found, skipped, err := workspace.Search(ctx, group, func(data []byte) []int {
 			if climbs(data, at.depth+1) || at.isSettings && hasUnusualPath(data) {
 				return []int{0}
 			}
 			return nil
 		})
-		if err != nil || len(found) > 0 {
+		if err != nil || len(found)+len(skipped) > 0 {
 			return true
 		}
 	}

@@ -199,7 +199,7 @@ func (w sweeper) read(s *sweep, watch lspclient.Watch, dir string, limit int) (f
 	for _, child := range children {
 		name := filepath.Join(dir, child.Name())
 		isWanted := watch.Matches(name) && (!isCatchAll(watch) || w.reads(name))
-		mayEnter := isRecursive(watch) && !child.Type().IsRegular() && !strings.HasPrefix(child.Name(), ".")
+		mayEnter := isRecursive(watch) && !child.Type().IsRegular() && !workspace.IsToolFolder(child.Name())
 		if !isWanted && !mayEnter {
 			continue
 		}

@@ -118,7 +118,7 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 		name := child.Name()
 		below := slices.Concat(parts, []string{name})
 		switch {
-		case name == ".git" || slices.Contains(toolFolders, name):
+		case IsToolFolder(name):
 		case name == "node_modules":
 			l.dependencies = append(l.dependencies, path.Join(dir, name))
 		case child.Type()&fs.ModeSymlink != 0 && (exists(l.abs(path.Join(dir, name, "pyvenv.cfg"))) || exists(l.abs(path.Join(dir, name, "conda-meta")))):
@@ -139,6 +139,9 @@ func (l *listing) folder(parts []string, patterns []gitignore.Pattern, budget *i
 	}
 	return l.ctx.Err()
 }
+
+// IsToolFolder reports whether a folder with this name holds only a tool's own files.
+func IsToolFolder(name string) bool { return name == ".git" || slices.Contains(toolFolders, name) }
 
 // enter reports whether a folder is part of this project.
 func (l *listing) enter(dir string, children []os.DirEntry) bool {

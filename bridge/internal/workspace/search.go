@@ -27,6 +27,11 @@ type Skip struct {
 
 // Words finds every whole-word occurrence of name.
 func Words(ctx context.Context, files []*File, name string) ([]Match, []Skip, error) {
+	return searchEach(ctx, MayHold(files, name), func(f *File) (Match, error) { return f.searchWord(ctx, name) })
+}
+
+// MayHold returns the files that are not ignored and that the index does not rule out for a name.
+func MayHold(files []*File, name string) []*File {
 	var hashes []uint32
 	eachWord([]byte(name), func(h uint32) { hashes = append(hashes, h) })
 	var candidates []*File
@@ -35,7 +40,7 @@ func Words(ctx context.Context, files []*File, name string) ([]Match, []Skip, er
 			candidates = append(candidates, f)
 		}
 	}
-	return searchEach(ctx, candidates, func(f *File) (Match, error) { return f.searchWord(ctx, name) })
+	return candidates
 }
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 256<<10)) }}
