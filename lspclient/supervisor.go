@@ -127,6 +127,9 @@ func (s *Supervisor) ended(a *attempt) {
 		return
 	}
 	a.end = time.Now()
+	if a.client != nil && a.client.closing.Load() { // Its owner ended it, so nothing failed.
+		return
+	}
 	if s.lastErr = a.err; a.err == nil {
 		s.lastErr = a.client.Err()
 	}

@@ -110,3 +110,25 @@ greet()
 	p.write("../shared/lib.py", "def greet(n): pass\n")
 	p.wantErrorsAt("main.py", "main.py:2")
 }
+
+func TestAMissingReplacementIsNamed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, smallModule)
+	p.write("go.mod", p.read("go.mod")+"require ex.test/gone v1.0.0\nreplace ex.test/gone => ../gone\n")
+	if a := p.ask("diagnostics", "a.go"); !strings.Contains(strings.Join(a.Notes, "\n"), "go.mod, does not exist") {
+		t.Errorf("notes: %q", a.Notes)
+	}
+}
+
+func TestErrorsInAFileOfNoProjectAreExplained(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, strings.Replace(importsShared, "%s", ".", 1)+"-- build.config.ts --\nimport { x } from 'absent';\n")
+	p.want(0, "1 of the files with errors may not matter (build.config.ts)", "diagnostics", ".")
+	p.write("tsconfig.json", "{}")
+	if out := p.want(0, "2 errors", "diagnostics", ".").stdout; strings.Contains(out, "may not matter") {
+		t.Error(out)
+	}
+	if server := p.status().Workspaces[0].Servers[0]; server.LastError != "" {
+		t.Errorf("a restart for new settings counts as a failure: %s", server.LastError)
+	}
+}

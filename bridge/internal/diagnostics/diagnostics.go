@@ -70,7 +70,13 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 		_, found := slices.BinarySearch(head.Changed, h.Path)
 		return found
 	}
-	byAge := sortByAge(a, head, changes, c.errors)
+	built := a.Servers.BuiltPackages(a.Snapshot, head.Changed, c.tried)
+	for _, b := range built {
+		if b.IsOutdated {
+			a.Gap(b.Advice())
+		}
+	}
+	byAge := sortByAge(a, head, changes, built, c.errors)
 	old := byAge[format.AgeOld]
 	listed := attempt.Keep(old, isChanged)
 	if len(listed) < len(old) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/imports"
+	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
@@ -17,7 +18,7 @@ import (
 // This file tells which errors git's HEAD had too.
 
 // sortByAge groups errors, and sets the Age of each.
-func sortByAge(a *attempt.Attempt, head *workspace.Head, changes []imports.Change, errors []format.Hit) map[format.Age][]format.Hit {
+func sortByAge(a *attempt.Attempt, head *workspace.Head, changes []imports.Change, built []servers.BuiltPackage, errors []format.Hit) map[format.Age][]format.Hit {
 	before := Inspection{Checked: map[string]bool{}}
 	if head.Unread == nil {
 		before = inspectHead(a, head, changes, errors)
@@ -38,6 +39,8 @@ func sortByAge(a *attempt.Attempt, head *workspace.Head, changes []imports.Chang
 			h.Age = format.AgeUnknown
 		case isNew[identify(h)]:
 			h.Age = format.AgeNew
+		case slices.ContainsFunc(built, func(b servers.BuiltPackage) bool { return !b.Holds(h.Path) }):
+			h.Age = format.AgeUnknown // HEAD was checked against today's build output.
 		default:
 			h.Age = format.AgeOld
 		}

@@ -3,6 +3,7 @@ package diagnostics
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -77,10 +78,29 @@ func (c *checker) noteSettings() {
 			silenced[check.Settings]++
 		}
 	}
+	c.noteErrorsOutsideProjects()
 	for _, settings := range slices.Sorted(maps.Keys(silenced)) {
 		c.a.Note("%s ignores all errors in %d of the files", settings, silenced[settings])
 	}
 	for _, settings := range slices.Sorted(maps.Keys(broken)) {
 		c.a.Note("the default rules apply, since %s cannot be used: %v", settings, broken[settings])
+	}
+}
+
+// noteErrorsOutsideProjects names the files whose errors the project's own run may not give.
+func (c *checker) noteErrorsOutsideProjects() {
+	const named = 3
+	var paths []string
+	reason := ""
+	for _, h := range c.errors {
+		if slices.Contains(paths, h.Path) {
+			continue
+		}
+		if why := c.a.Servers.WhyNoProject(c.a.Snapshot.File(h.Path)); why != "" {
+			paths, reason = append(paths, h.Path), why
+		}
+	}
+	if len(paths) > 0 {
+		c.a.Note("%d of the files with errors may not matter (%s): %s", len(paths), strings.Join(paths[:min(len(paths), named)], ", "), reason)
 	}
 }

@@ -136,6 +136,10 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 		reword = func(text string) string { return text }
 	}
 	answer.Edit.Verified = before.Complete && after.Complete
+	for _, built := range a.Servers.BuiltPackages(a.Snapshot, checkedPaths(changed), before.Tried) {
+		a.Note("%s", built.Advice())
+		answer.Edit.Verified = false
+	}
 	answer.Edit.NewErrors = diagnostics.NewErrors(before, after, reword)
 	return answer, nil
 }

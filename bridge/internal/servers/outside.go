@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -53,6 +54,7 @@ func isListed(sorted []string, name string) bool {
 const (
 	askedByServer = "as the server asked"
 	behindLink    = "through a link"
+	namedIn       = "named in "
 )
 
 // begin takes the state of the disk for a process that is about to start. Folders
@@ -64,7 +66,7 @@ func (o *outside) begin(w sweeper, links []string, folders map[string]string) {
 	previous := o.trees
 	o.trees, o.pending = map[lspclient.Watch]*tree{}, map[string]lspclient.Change{}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
-		o.add(lspclient.Watch{Base: dir, Pattern: "**"}, "named in "+folders[dir])
+		o.add(lspclient.Watch{Base: dir, Pattern: "**"}, namedIn+folders[dir])
 	}
 	o.addLinks(links)
 	for watch, t := range previous {
@@ -231,13 +233,17 @@ func (o *outside) take() (changes []lspclient.Change, restart bool) {
 	return changes, o.restart
 }
 
-// blindSpots name the places where a change could go unseen.
+// blindSpots name the places where a change could go unseen, and those that are missing.
 func (o *outside) blindSpots() []string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var notes []string
 	for watch, t := range o.trees {
 		base := t.entries[watch.Base].resolved
+		if base == "" && strings.HasPrefix(t.origin, namedIn) {
+			notes = append(notes, fmt.Sprintf("%s, %s, does not exist", watch.Base, t.origin))
+			continue
+		}
 		isTooWide := t.origin != behindLink && !o.sweeper.staysInside && len(o.sweeper.starts(watch, base)) == 0
 		if isTooWide || t.truncated && t.hasFiles() {
 			notes = append(notes, fmt.Sprintf("%s is too large to watch fully; after a change there, run lspbridge stop", watch.Base))

@@ -20,7 +20,7 @@ import (
 const maxIgnoredBytes = 16 << 20
 
 // staysInside reports whether nothing leads a TypeScript server to a folder beside the root.
-func staysInside(ctx context.Context, root string, snapshot *workspace.Snapshot, reads func(string) bool) bool {
+func staysInside(ctx context.Context, root string, snapshot *workspace.Snapshot, links []packageLink, reads func(string) bool) bool {
 	for dir := filepath.Dir(root); !isSharedFolder(dir); dir = filepath.Dir(dir) {
 		for _, name := range []string{"tsconfig.json", "jsconfig.json", "node_modules"} {
 			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
@@ -28,25 +28,11 @@ func staysInside(ctx context.Context, root string, snapshot *workspace.Snapshot,
 			}
 		}
 	}
-	linksOut := func(packages string) bool { return hasLinkOut(root, filepath.Join(root, packages)) }
-	if slices.ContainsFunc(snapshot.Dependencies, linksOut) {
+	if slices.ContainsFunc(links, func(l packageLink) bool { return !contains(root, l.target) }) {
 		return false
 	}
 	files := slices.DeleteFunc(slices.Clone(snapshot.Files), func(f *workspace.File) bool { return !reads(f.Path) })
 	return !namePathsOutside(ctx, files)
-}
-
-// hasLinkOut looks for what "npm link" leaves in a folder of packages.
-func hasLinkOut(root, dir string) bool {
-	entries, _ := os.ReadDir(dir) // The server cannot read it either.
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		name := filepath.Join(dir, e.Name())
-		if e.IsDir() {
-			return strings.HasPrefix(e.Name(), "@") && hasLinkOut(root, name)
-		}
-		target, err := filepath.EvalSymlinks(name)
-		return err == nil && !contains(root, target)
-	})
 }
 
 // namePathsOutside reports whether any of some files may hold a path that leaves the root.

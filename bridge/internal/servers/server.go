@@ -56,6 +56,8 @@ type syncState struct {
 	soundModules *sync.Map
 	// embedded maps a Go file to what its patterns matched when gopls last looked.
 	embedded *sync.Map
+	// links are the linked packages of TypeScript.
+	links []packageLink
 }
 
 // stampsHold looks at everything that the process read and no snapshot holds. It is
@@ -121,8 +123,16 @@ func (srv *server) prepare(ctx context.Context, exe profile.Executable, state *s
 	}
 	state.stamps.add(launch.Stamps...)
 	w := sweeper{root: project.Root, reads: srv.mayRead, fixed: []string{cmp.Or(project.CacheDir, profile.CacheDir())}}
-	w.staysInside = srv.profile.Language == "typescript" && staysInside(ctx, project.Root, state.snapshot, srv.mayRead)
-	var modules map[string]string
+	modules := map[string]string{}
+	if srv.profile.Language == "typescript" {
+		state.links = packageLinks(project.Root, state.snapshot.Dependencies)
+		w.staysInside = staysInside(ctx, project.Root, state.snapshot, state.links, srv.mayRead)
+		for _, l := range state.links {
+			if !contains(project.Root, l.target) {
+				modules[l.target] = l.link
+			}
+		}
+	}
 	if settings != nil {
 		modules = settings.prepare(launch, project, state)
 		w.fixed = append(w.fixed, settings.env.GOMODCACHE, settings.env.GOROOT)
@@ -228,7 +238,7 @@ func (srv *server) sync(ctx context.Context, client *lspclient.Client, snapshot 
 	}
 	if len(changes) > 0 {
 		next.memo = new(sync.Map)
-		if err := client.FilesChanged(ctx, changes); err != nil {
+		if err := client.FilesChanged(ctx, withLinkedNames(changes, state.links)); err != nil {
 			// The changes inside will be found again, but not those outside.
 			next.snapshot = state.snapshot
 			srv.synced.CompareAndSwap(state, &next)

@@ -194,6 +194,21 @@ func declaresGlobals(f *workspace.File) bool {
 	return canLink && err == nil && fileLinks.Get(f, func() lang.Links { return linker.Links(f.Path, s.Bytes()) }).Global
 }
 
+// WhyNoProject explains that a file is checked with default options, although its
+// workspace has projects. It returns "" for any other file.
+func (s *Set) WhyNoProject(f *workspace.File) string {
+	if !isTypeScript(f) {
+		return ""
+	}
+	s.mu.Lock()
+	projects := s.typeScriptLocked().projects
+	s.mu.Unlock()
+	if owner, _ := projects.owner(f); owner != nil || len(projects.all) == 0 {
+		return ""
+	}
+	return "no tsconfig.json includes them, so tsc checks them only where they are imported"
+}
+
 // tsProjectsFor returns nil for a file that these rules are not about.
 func (l *Lease) tsProjectsFor(s *workspace.Source) *tsProjects {
 	if !isTypeScript(s.File) || s.Outside {
