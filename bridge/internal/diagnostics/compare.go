@@ -88,9 +88,8 @@ func NewErrors(before, after Inspection, reword func(string) string) []format.Hi
 	}
 	fresh := []format.Hit{}
 	for _, h := range unmatched {
-		// A server may word one error differently each time, as in the order of a union.
 		wasThere := slices.ContainsFunc(before.Errors, func(old format.Hit) bool {
-			return old.Path == h.Path && old.Line == h.Line && old.Column == h.Column && old.Text == h.Text && hasSameWords(old.Note, h.Note) && oldPlaces[keyOf(old)] > 0
+			return old.Path == h.Path && old.Line == h.Line && old.Column == h.Column && old.Text == h.Text && isRewording(old.Note, h.Note) && oldPlaces[keyOf(old)] > 0
 		})
 		if key := keyOf(h).message; oldMessages[key] > 0 {
 			oldMessages[key]--
@@ -101,9 +100,14 @@ func NewErrors(before, after Inspection, reword func(string) string) []format.Hi
 	return fresh
 }
 
-func hasSameWords(x, y string) bool {
+// isRewording reports whether two messages are one error. A server may order a union
+// differently each time, and calls a type unknown once its import is broken.
+func isRewording(old, now string) bool {
 	words := func(text string) []string {
 		return slices.Sorted(strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
 	}
-	return slices.Equal(words(x), words(y))
+	before, after := words(old), words(now)
+	added := attempt.Keep(after, func(word string) bool { return !slices.Contains(before, word) })
+	onlyLostTypes := len(added) > 0 && !slices.ContainsFunc(added, func(word string) bool { return word != "Unknown" && word != "any" })
+	return onlyLostTypes || slices.Equal(before, after)
 }

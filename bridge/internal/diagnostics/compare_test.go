@@ -24,6 +24,8 @@ func TestNewErrors(t *testing.T) {
 		{"a second of the same", "a bad x", "a bad y, a bad x", "y"},
 		{"old, under the new name", "a no-old x", "a no-new x", ""},
 		{"old, in another order", "a p|q x", "a q|p x", ""},
+		{"old, with a type that is now unknown", "a Dict|None x", "a Unknown|None x", ""},
+		{"about another type", "a Dict|None x", "a List|None x", "x"},
 		{"another in its place", "a bad x", "a wrong x", "x"},
 		{"a second at that place", "a bad x", "a bad x, a wrong x", "x"},
 		{"in a file that was not checked before", "", "b bad x", ""},
