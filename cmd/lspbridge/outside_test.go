@@ -68,7 +68,7 @@ func TestNeighboursMatterOnlyOnceImported(t *testing.T) {
 	if p.firstServerPID() != server {
 		t.Error("a new project beside the root restarted the server")
 	}
-	p.unpack(strings.Replace(importsShared[strings.Index(importsShared, "-- src"):], "%s", "../../shared", 1))
+	p.write("src/main.ts", "import { greet } from \"../../shared/a\";\ngreet();\n")
 	p.checkSharedFolder()
 }
 
