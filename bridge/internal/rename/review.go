@@ -54,6 +54,10 @@ func (r *renaming) hazards() []review.Item {
 				items = append(items, review.Item{Site: user.Site, Verdict: format.Possible, Reason: "under the new name, " + user.Reason})
 			}
 		}
+		if !member.Site.IsCode() { // The check for clashes reads outlines and code, and sees neither.
+			reason := "a comment declares it, so a clash with another such type is not detected"
+			items = append(items, review.Item{Site: member.Site, Verdict: format.Declaration, Reason: reason})
+		}
 		if conventions, ok := member.Site.Language.(lang.Conventions); ok {
 			if reason := conventions.NewNameHazard(member.ForRules(), r.new, r.uses(member)); reason != "" {
 				items = append(items, review.Item{Site: member.Site, Verdict: format.Declaration, Reason: reason})
