@@ -18,6 +18,8 @@ type pin struct {
 	pkg string
 	// keep selects, by path inside the package, the files that its repository would hold.
 	keep func(path string) bool
+	// remove names files of a Go module that are left out.
+	remove []string
 	// add holds configuration that the package does not ship.
 	add map[string]string
 }
@@ -50,6 +52,9 @@ var pins = []pin{
 		keep: only("src/", "package.json", "README.md", "LICENSE"),
 		add:  map[string]string{"tsconfig.json": zodConfig}},
 	{Corpus: Corpus{Name: "gotools", Version: "0.54.0", Language: Go}, pkg: "golang.org/x/tools"},
+	// Its go.work names modules that the archive leaves out.
+	{Corpus: Corpus{Name: "prometheus", Version: "0.313.5", Language: Go}, pkg: "github.com/prometheus/prometheus",
+		remove: []string{"go.work", "go.work.sum"}},
 	// These ship test suites that are quick enough to run after every edit.
 	{Corpus: Corpus{Name: "flask", Version: "3.1.2", Language: Python}, pkg: "flask", keep: without("PKG-INFO")},
 	{Corpus: Corpus{Name: "avvio", Version: "9.2.0", Language: TypeScript}, pkg: "avvio", keep: without(".github/")},
@@ -147,6 +152,11 @@ func (p pin) copyModule(ctx context.Context, downloads, dir string) error {
 	}
 	if err := copyTree(module.Dir, dir, false); err != nil {
 		return err
+	}
+	for _, name := range p.remove {
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+			return err
+		}
 	}
 	// With its dependencies in the module cache, the corpus type-checks offline.
 	_, err = toolcache.Run(ctx, dir, []string{"GOWORK=off"}, "go", "mod", "download")
