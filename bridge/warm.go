@@ -3,6 +3,8 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"sync"
@@ -69,8 +71,20 @@ func (s *session) resumeBackground() {
 			_, _ = s.warm(ctx, backgroundTimeout) // whatever fails, the next question reports
 		} else if snapshot := s.Servers.Latest(); snapshot != nil {
 			workspace.Index(ctx, snapshot.Files)
+			releaseMemory(ctx)
 		}
 	})
+}
+
+// releaseMemory gives back what a large question needed. Go would take minutes to.
+func releaseMemory(ctx context.Context) {
+	const worthReleasing = 32 << 20
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/free:bytes"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(samples)
+	held, live := samples[0].Value.Uint64()+samples[1].Value.Uint64(), samples[2].Value.Uint64()
+	if ctx.Err() == nil && held > live+worthReleasing {
+		debug.FreeOSMemory()
+	}
 }
 
 // warm starts the servers, proves each with a question, and fills the caches.
@@ -87,13 +101,14 @@ func (s *session) warm(ctx context.Context, timeout time.Duration) (*format.Work
 	}
 	s.preparing.Store(new("indexing words"))
 	workspace.Index(ctx, probed.Snapshot.Files)
-	if err := s.parseAhead(ctx, warmup.Unparsed(probed.Snapshot), deadline); err != nil {
+	if err := s.parseAhead(ctx, warmup.Likeliest(probed.Snapshot), deadline); err != nil {
 		return nil, err
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	s.loaded.Store(true)
+	releaseMemory(ctx)
 	status := s.status()
 	for i, server := range status.Servers {
 		for _, note := range probed.Answer.Notes {

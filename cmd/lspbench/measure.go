@@ -44,15 +44,15 @@ An arm that cannot run is reported as not run, with the reason.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.corpora, "corpus", []string{"superset", "requests", "zod", "gotools"}, "pinned corpora, from: "+strings.Join(corpus.Names(), ", "))
+	flags.StringSliceVar(&f.corpora, "corpus", []string{"superset", "requests", "django", "zod", "rxjs", "gotools", "prometheus"}, "pinned corpora, from: "+strings.Join(corpus.Names(), ", "))
 	flags.StringVar(&f.root, "root", "", "a repository of your own, in place of the pinned corpora")
 	flags.StringSliceVar(&f.Arms, "arms", arm.Names(), "the tools to measure")
 	flags.Uint64Var(&f.Seed, "seed", 1, "seed for sampling")
-	flags.IntVar(&f.N, "n", 5, "questions in each of the four strata")
+	flags.IntVar(&f.N, "n", 20, "questions in each of the four strata")
 	flags.IntVar(&f.Edits, "edits", 3, "edits, each followed at once by a question")
 	flags.IntVar(&f.Starts, "starts", 1, "cold starts and new clients for each arm; a peer always gets one")
 	flags.IntVar(&f.scale, "scale", 10, "also measure lspbridge on this many copies of the first corpus; 1 skips that")
-	flags.DurationVar(&f.CallTimeout, "call-timeout", 30*time.Second, "limit on one launch or question")
+	flags.DurationVar(&f.CallTimeout, "call-timeout", time.Minute, "limit on one launch or question")
 	flags.DurationVar(&f.PeerTimeout, "peer-timeout", 25*time.Second, "time after which a peer gets no more of a corpus's sampled questions")
 	flags.DurationVar(&f.IndexTimeout, "index-timeout", 2*time.Minute, "limit on a tool's own command for indexing or warming")
 	flags.StringVar(&f.Lspbridge, "lspbridge", "", "the binary under test (default: beside lspbench, then on PATH)")

@@ -33,6 +33,7 @@ func mode() { Greet() }
 
 	p.write("../goenv", string(written)+"\nGOFLAGS=-tags=prod\n")
 	p.wantReferences("Greet", "dev.go:5 prod.go:5")
+	p.want(0, "no errors", "diagnostics", "dev.go")
 	p.want(0, "without=prod", "status")
 	p.want(0, "GOFLAGS=-tags=prod, from "+p.path("../goenv"), "doctor")
 }

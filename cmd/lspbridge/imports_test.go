@@ -23,7 +23,7 @@ const (
 // isQuestion is true of every engine package above the languages, the files and the servers.
 func isQuestion(pkg string) bool {
 	name, ok := strings.CutPrefix(pkg, engine)
-	return ok && !strings.HasPrefix(name, "lang") && name != "workspace" && name != "servers"
+	return ok && !strings.HasPrefix(name, "lang") && name != "workspace" && !strings.HasPrefix(name, "servers")
 }
 
 // mayImport holds the rules of docs/architecture.md. The module's own packages lack its prefix.

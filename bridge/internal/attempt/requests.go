@@ -31,6 +31,9 @@ type memoKey struct {
 
 // Definition returns no sites for a name that the server cannot resolve.
 func (a *Attempt) Definition(at Site) ([]Site, bool) {
+	if target, ok := a.definitionInProcess(at); ok {
+		return []Site{target}, true
+	}
 	definition := request{"definition", (*lspclient.Client).Definition}
 	isImport := func(s Site) bool { return s.Has(source.Imported) }
 	found, ok := a.ask(definition, at)

@@ -79,7 +79,7 @@ func (a *Attempt) ReserveVariants(sites []Site) {
 // Prestart lets a language's server load while files are parsed. A failure is
 // ignored here, because the first real request repeats and reports it.
 func (a *Attempt) Prestart(language string) {
-	if !a.Servers.Ready(language) {
+	if !a.Servers.Ready(language) && !a.ChecksInProcess(language) {
 		acquire := a.reserve(language, servers.Variant{})
 		a.background.Go(func() { _, _ = acquire() })
 	}

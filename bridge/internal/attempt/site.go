@@ -145,3 +145,12 @@ func Last(names []string) string {
 	}
 	return names[len(names)-1]
 }
+
+// SourcesOf returns the files of some sites that are in order.
+func SourcesOf(sites []Site) []*workspace.Source {
+	sources := make([]*workspace.Source, len(sites))
+	for i, at := range sites {
+		sources[i] = at.Source
+	}
+	return slices.Compact(sources)
+}

@@ -14,6 +14,8 @@ import (
 const (
 	// maxFiles bounds one question.
 	maxFiles = 500
+	// maxPassed bounds the further files that are found free of errors without a server.
+	maxPassed = 2000
 	// batchSize is how many files are opened and checked together.
 	batchSize = 20
 )
@@ -22,8 +24,9 @@ const (
 type checker struct {
 	a                *attempt.Attempt
 	errors, warnings []format.Hit
-	tried            []string
-	checked          map[string]bool
+	// tried were given to a server, and passed needed none.
+	tried, passed []string
+	checked       map[string]bool
 	// comparing means that only the errors that a change caused are wanted.
 	comparing bool
 	// checkOf returns nil for a file that its language's usual server checks.
@@ -58,6 +61,27 @@ func (c *checker) check(files []*workspace.File) {
 	}
 }
 
+// passClean counts the files that surely have no error as checked, and returns the others.
+// It asks no server. With isEnough, a file need only be free of errors as far as can be told.
+func (c *checker) passClean(files []*workspace.File, isEnough bool) []*workspace.File {
+	var sources []*workspace.Source
+	for _, f := range files {
+		if len(c.passed)+len(sources) == maxPassed || !c.a.ChecksInProcess(f.LanguageName()) {
+			continue
+		}
+		if s := c.a.Load(f); s != nil {
+			sources = append(sources, s)
+		}
+	}
+	c.a.CheckAll(sources)
+	for _, s := range sources {
+		if sound, isSure := c.a.HasNoErrors(s); sound && (isSure || isEnough) {
+			c.passed, c.checked[s.Path] = append(c.passed, s.Path), true
+		}
+	}
+	return attempt.Keep(files, func(f *workspace.File) bool { return !c.checked[f.Path] })
+}
+
 // checkUntil takes step files at once, and stops at a time or at maxFiles. The caller
 // must account for the files that are left.
 func (c *checker) checkUntil(stop time.Time, step int, files []*workspace.File) (left []*workspace.File) {
@@ -87,7 +111,7 @@ func (c *checker) describe(s *workspace.Source, found []lspclient.Diagnostic) {
 }
 
 func (c *checker) inspection() Inspection {
-	return Inspection{Errors: c.errors, Tried: c.tried, Checked: c.checked}
+	return Inspection{Errors: c.errors, Tried: slices.Concat(c.tried, c.passed), Checked: c.checked}
 }
 
 // withoutBundles names the minified files that it leaves out.

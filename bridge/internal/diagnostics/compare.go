@@ -32,16 +32,29 @@ type Inspection struct {
 	Notes    []string
 }
 
+// Edit is what a check needs to know of the edit that it is for.
+type Edit struct {
+	Changed []string
+	// IsRename means that no use of a library has changed, and that the server has
+	// already looked for interfaces that would no longer be satisfied.
+	IsRename bool
+}
+
 // Inspect checks all of paths, and as many of dependents as the limits allow. It is
 // a question of its own, so that it sees the disk as it is now and its gaps do not
 // count against an edit.
-func Inspect(a *attempt.Attempt, paths, dependents []string, deadline time.Time) Inspection {
+func Inspect(a *attempt.Attempt, e Edit, paths, dependents []string, deadline time.Time) Inspection {
 	var found Inspection
 	outcome, err := a.Subquestion(deadline, func(inner *attempt.Attempt) (*format.Answer, error) {
 		c := newChecker(inner)
-		c.check(filesAt(inner, paths))
+		// A server knows more than types, such as which imports are allowed, so it sees all new code.
+		hasNewCode := func(path string) bool { return !e.IsRename && slices.Contains(e.Changed, path) }
+		c.check(filesAt(inner, attempt.Keep(paths, hasNewCode)))
+		c.check(c.passClean(filesAt(inner, slices.DeleteFunc(slices.Clone(paths), hasNewCode)), e.IsRename))
 		inner.GapForAbsentDependents(paths)
 		others := withoutBundles(inner, filesAt(inner, attempt.Keep(dependents, func(path string) bool { return !slices.Contains(paths, path) })))
+		all := len(others)
+		others = c.passClean(others, e.IsRename)
 		var left []*workspace.File
 		if len(others) <= fewDependents {
 			c.check(others)
@@ -49,7 +62,7 @@ func Inspect(a *attempt.Attempt, paths, dependents []string, deadline time.Time)
 			left = c.checkUntil(time.Now().Add(dependentsTime), dependentsStep, others)
 		}
 		if len(left) > 0 {
-			reason := fmt.Sprintf("only the nearest %d of %d dependent files were checked; diagnostics with no path goes further", len(others)-len(left), len(others))
+			reason := fmt.Sprintf("only the nearest %d of %d dependent files were checked; diagnostics with no path goes further", all-len(left), all)
 			inner.Gap(reason, pathsOf(left)...)
 		}
 		found = c.inspection()

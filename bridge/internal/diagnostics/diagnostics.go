@@ -56,6 +56,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 	a.GapForAbsentDependents(head.Changed)
 	changes := changesSince(a, head)
 	files := attempt.Keep(filesAt(a, head.Changed), func(f *workspace.File) bool { return !f.Ignored })
+	changedFiles := len(files)
 	files = append(files, imports.Dependents(a.Snapshot, changes)...)
 	isSource := func(change imports.Change) bool { return change.Language != nil }
 	if len(files) == 0 && slices.ContainsFunc(changes, isSource) {
@@ -63,7 +64,8 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 	} else if len(files) == 0 {
 		a.Note("no source file differs from git HEAD; give a path to check others")
 	}
-	c := checkNearest(a, withoutBundles(a, files))
+	c := newProjectChecker(a)
+	c.checkNearest(withoutBundles(a, slices.Concat(files[:changedFiles], c.passClean(files[changedFiles:], false))))
 	c.noteSettings()
 
 	isChanged := func(h format.Hit) bool {
@@ -88,21 +90,20 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 }
 
 // checkNearest leaves half of the time for checking HEAD.
-func checkNearest(a *attempt.Attempt, files []*workspace.File) *checker {
-	c := newProjectChecker(a)
-	stop := time.Now().Add(time.Until(a.Deadline()) / 2)
+func (c *checker) checkNearest(files []*workspace.File) {
+	stop := time.Now().Add(time.Until(c.a.Deadline()) / 2)
 	first := min(batchSize, len(files))
 	c.check(files[:first])
 	left := c.checkUntil(stop, batchSize, files[first:])
 	if len(left) == 0 {
-		return c
+		return
 	}
 	advice := "time ran out, so ask again or give a folder"
 	if len(c.tried) == maxFiles {
 		advice = "that is the limit, so give a folder for more"
 	}
-	a.Gap(fmt.Sprintf("only the nearest %d of %d changed and dependent files were checked; %s", len(c.tried), len(files), advice), pathsOf(left)...)
-	return c
+	all := len(c.passed) + len(files)
+	c.a.Gap(fmt.Sprintf("only the nearest %d of %d changed and dependent files were checked; %s", all-len(left), all, advice), pathsOf(left)...)
 }
 
 func changesSince(a *attempt.Attempt, head *workspace.Head) []imports.Change {

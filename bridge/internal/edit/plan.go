@@ -30,6 +30,8 @@ type Plan struct {
 	Changes map[*workspace.Source]*Change
 	// Affected are unchanged files in which the edit may cause errors.
 	Affected []*workspace.Source
+	// IsRename means that one name takes the place of another, and nothing else changes.
+	IsRename bool
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
 	Reword func(string) string
 	// MayBreak is false of a dependent file in which the edit cannot cause an error. It may be nil.
@@ -121,13 +123,14 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	}
 
 	paths := checkedPaths(append(changed, plan.Affected...))
+	made := diagnostics.Edit{Changed: checkedPaths(changed), IsRename: plan.IsRename}
 	// Half of the time that is left goes to each check, before and after.
-	before := diagnostics.Inspect(a, paths, dependents(a, plan, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
+	before := diagnostics.Inspect(a, made, paths, dependents(a, plan, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
 	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: plan.Request, Rewrites: rewrites}); err != nil {
 		return nil, err
 	}
 	answer.Edit.Applied = true
-	after := diagnostics.Inspect(a, before.Tried, nil, a.Deadline())
+	after := diagnostics.Inspect(a, made, before.Tried, nil, a.Deadline())
 	for _, note := range append(before.Notes, after.Notes...) {
 		a.Note("while checking for new errors: %s", note)
 	}
@@ -136,7 +139,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 		reword = func(text string) string { return text }
 	}
 	answer.Edit.Verified = before.Complete && after.Complete
-	for _, built := range a.Servers.BuiltPackages(a.Snapshot, checkedPaths(changed), before.Tried) {
+	for _, built := range a.Servers.BuiltPackages(a.Snapshot, made.Changed, before.Tried) {
 		a.Note("%s", built.Advice())
 		answer.Edit.Verified = false
 	}

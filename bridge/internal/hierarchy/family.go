@@ -76,14 +76,46 @@ func mixedIn(a *attempt.Attempt, classes, unrelatedMembers []site, name string) 
 	if len(unrelatedMembers) == 0 {
 		return nil
 	}
-	var found []site
-	for _, heir := range Descendants(a, classes...) {
+	var owners, found []site
+	for _, member := range unrelatedMembers {
+		owners = append(owners, member.Moved(a.DeclAt(member).Parent.At))
+	}
+	for _, heir := range commonHeirs(a, classes, owners) {
 		// A subclass with the member of its own is an override, and leads to them itself.
-		if mayHaveSeveralBases(a, heir) && len(MembersOf(a, []site{heir}, name)) == 0 {
+		if len(MembersOf(a, []site{heir}, name)) == 0 {
 			found = append(found, MembersOf(a, Ancestors(a, heir), name)...)
 		}
 	}
 	return attempt.Keep(found, func(at site) bool { return slices.Contains(unrelatedMembers, at) })
+}
+
+// manyMentions is where a class may have more heirs than are quick to list.
+const manyMentions = 200
+
+// commonHeirs returns the heirs of some classes that have several bases. It may leave out
+// those that descend from none of the others, where these are quicker to start from.
+func commonHeirs(a *attempt.Attempt, classes, others []site) []site {
+	hasSeveralBases := func(heir site) bool { return mayHaveSeveralBases(a, heir) }
+	if ours := mentions(a, classes); ours <= manyMentions || ours <= mentions(a, others) {
+		return attempt.Keep(Descendants(a, classes...), hasSeveralBases)
+	}
+	return attempt.Keep(Descendants(a, others...), func(heir site) bool {
+		isOurs := func(base site) bool { return slices.Contains(classes, base) }
+		return hasSeveralBases(heir) && slices.ContainsFunc(Ancestors(a, heir), isOurs)
+	})
+}
+
+func mentions(a *attempt.Attempt, classes []site) int {
+	counted, n := map[string]bool{}, 0
+	for _, class := range classes {
+		if !counted[class.Word()] {
+			counted[class.Word()] = true
+			for _, m := range a.Matches(class.Word()) {
+				n += len(m.Offsets)
+			}
+		}
+	}
+	return n
 }
 
 func mayHaveSeveralBases(a *attempt.Attempt, class site) bool {
@@ -117,7 +149,7 @@ func familyByServer(a *attempt.Attempt, sym *symbol.Symbol) Family {
 	f := Family{Up: related}
 	for _, d := range others {
 		isCandidate := d.Parent.Is(source.Interface) && !slices.Contains(f.All(), d.Site) && sym.IsVisibleAt(d.Site)
-		if isCandidate && sym.IsAmong(a.Implementations(d.Site)...) {
+		if isCandidate && isImplementation(a, sym, d) {
 			f.ViaSharedSubtype = append(f.ViaSharedSubtype, d.Site)
 		}
 	}
@@ -133,7 +165,7 @@ func ImplementersInEveryView(a *attempt.Attempt, sym *symbol.Symbol, candidates 
 	})
 	for _, d := range candidates {
 		isCandidate := a.View(d.Source) != home && !sym.IsAmong(d.Site) && sym.IsVisibleAt(d.Site)
-		if isCandidate && sym.IsAmong(a.Implementations(d.Site)...) {
+		if isCandidate && isImplementation(a, sym, d) {
 			related = append(related, d.Site)
 		}
 	}
@@ -173,18 +205,13 @@ func Mixes(a *attempt.Attempt, mixin, class attempt.Site) bool {
 	if !class.Traits().DuckTyped || class.Outside {
 		return false
 	}
-	return slices.Contains(attempt.Remember(a, mixinsKey{class}, func() []site {
-		mixins := Ancestors(a, class)
-		for _, heir := range Descendants(a, class) {
-			if mayHaveSeveralBases(a, heir) {
-				mixins = append(mixins, Ancestors(a, heir)...)
-			}
-		}
-		return mixins
-	}), mixin)
+	return attempt.Remember(a, mixesKey{mixin, class}, func() bool {
+		inherits := func(heir site) bool { return slices.Contains(Ancestors(a, heir), mixin) }
+		return inherits(class) || slices.ContainsFunc(commonHeirs(a, []site{class}, []site{mixin}), inherits)
+	})
 }
 
-type mixinsKey struct{ class site }
+type mixesKey struct{ mixin, class site }
 
 // sharingMixin finds the members, among some unrelated ones, that a mixin reaches
 // through self just as it reaches ours, without declaring the name itself.

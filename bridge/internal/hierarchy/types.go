@@ -107,8 +107,12 @@ type ancestorsKey struct{ class site }
 // Descendants returns the classes that have one of some classes among their
 // ancestors, nearest first.
 func Descendants(a *attempt.Attempt, classes ...attempt.Site) []attempt.Site {
-	return reachable(classes, func(from site) []site { return directHeirs(a, from) })
+	return reachable(classes, func(from site) []site {
+		return attempt.Remember(a, heirsKey{from}, func() []site { return directHeirs(a, from) })
+	})
 }
+
+type heirsKey struct{ class site }
 
 // reachable walks a graph breadth first, and leaves out where it started.
 func reachable(starts []site, next func(site) []site) []site {
@@ -117,8 +121,10 @@ func reachable(starts []site, next func(site) []site) []site {
 	for _, start := range starts {
 		seen[start] = true
 	}
-	for i := 0; i < len(found); i++ {
-		for _, further := range next(found[i]) {
+	for done := 0; done < len(found); {
+		level := found[done:]
+		done = len(found)
+		for _, further := range slices.Concat(attempt.Map(level, next)...) {
 			if !seen[further] {
 				seen[further] = true
 				found = append(found, further)
@@ -135,12 +141,9 @@ func directHeirs(a *attempt.Attempt, class site) []site {
 		a.OpenAll(class.LanguageName(), class.Word())
 		return a.Subtypes(class)
 	}
-	var uses []site
-	for _, name := range namesFor(a, class) {
-		sites := attempt.Keep(a.CodeSites(class.LanguageName(), name), func(use site) bool { return !use.IsBundle() })
-		a.OutlineAll(sites)
-		uses = append(uses, attempt.Keep(sites, func(use site) bool { return inheritor(a, use) != nil })...)
-	}
+	sites := attempt.Keep(mayName(a, class), func(use site) bool { return !use.IsBundle() })
+	a.OutlineAll(sites)
+	uses := attempt.Keep(sites, func(use site) bool { return inheritor(a, use) != nil })
 	var heirs []site
 	for i, bases := range attempt.Map(uses, func(use site) []site { return TypesNamedBy(a, use) }) {
 		use := uses[i]
@@ -158,24 +161,53 @@ func inheritor(a *attempt.Attempt, use site) *source.Decl {
 	return a.Outline(use.Source).Around(use.Offset, func(d *source.Decl) bool { return slices.Contains(d.Bases, use.Offset) })
 }
 
-// namesFor returns the names under which a class may appear. It may list too many.
-func namesFor(a *attempt.Attempt, class site) []string {
+// mayName returns the sites that may stand for a class, under any name. It may list too many.
+func mayName(a *attempt.Attempt, class site) []site {
 	const most = 100
 	names := []string{class.Word()}
-	for i := 0; i < len(names); i++ {
-		for _, use := range a.CodeSites(class.LanguageName(), names[i]) {
-			for _, name := range otherNames(a, use) {
-				if !slices.Contains(names, name) {
-					names = append(names, name)
-				}
-			}
+	uses := slices.Clone(a.CodeSites(class.LanguageName(), class.Word()))
+	isLocalAlias := map[site]bool{}
+	for i := 0; i < len(uses); i++ {
+		use := uses[i]
+		fresh := attempt.Keep(otherNames(a, use), func(name string) bool { return !slices.Contains(names, name) })
+		if len(fresh) == 0 || isLocalAlias[use] {
+			continue
+		}
+		if local, ok := usesOfLocalAlias(a, use); ok {
+			isLocalAlias[use] = true
+			uses = append(uses, local...)
+			continue
+		}
+		// Another class of the same name may be the one that gets the alias.
+		if types := TypesNamedBy(a, use); len(types) > 0 && !slices.Contains(types, class) {
+			continue
+		}
+		for _, name := range fresh {
+			names = append(names, name)
+			uses = append(uses, a.CodeSites(class.LanguageName(), name)...)
 		}
 		if len(names) > most {
 			a.Gap("the class " + class.Word() + " has too many aliases to follow them all")
-			return names[:most]
+			break
 		}
 	}
-	return names
+	return attempt.Unique(uses)
+}
+
+// usesOfLocalAlias returns the occurrences of the b of "b = a" in the function that declares it.
+func usesOfLocalAlias(a *attempt.Attempt, use site) ([]site, bool) {
+	alias, isAlias := use.Syntax().AliasOf(use.Offset)
+	function := a.Outline(use.Source).FunctionAround(use.Offset)
+	if !isAlias || function == nil {
+		return nil, false
+	}
+	var uses []site
+	for _, offset := range source.Words(use.Bytes()[function.Start:function.End], use.Moved(alias.Name).Word()) {
+		if at := use.Moved(function.Start + offset); at.IsCode() {
+			uses = append(uses, at)
+		}
+	}
+	return uses, true
 }
 
 // otherNames returns the names that a use gives to what it means.

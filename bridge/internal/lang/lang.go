@@ -78,3 +78,10 @@ type CommentDeclarer interface {
 	// MayDeclareNext reports whether the name after the start of a comment may be declared by it.
 	MayDeclareNext(start []byte) bool
 }
+
+// UseSpotter is a [Language] in which some uses can be told without parsing, which spares
+// a search for declarations most of the files that hold a common name.
+type UseSpotter interface {
+	// IsSurelyUse is true only if no code could declare a name between these two texts.
+	IsSurelyUse(before, after []byte) bool
+}

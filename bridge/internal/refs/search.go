@@ -63,11 +63,17 @@ func (s *Search) Sites(verdicts ...format.Verdict) []attempt.Site {
 func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	s := &Search{a: a, Symbol: sym, RelatedDecls: map[site]bool{}, Listed: map[site]bool{}, Verdicts: map[site]Classification{}}
 	s.receivers, s.importing = map[site]site{}, map[*workspace.Source]bool{}
-	a.OpenAll(sym.Language(), sym.Name)
+	if !a.ChecksInProcess(sym.Language()) {
+		a.OpenAll(sym.Language(), sym.Name)
+	}
 	var references []site
 	var reliable bool
 	attempt.Together(
-		func() { references, reliable = s.serverReferences(sym) },
+		func() {
+			if s.needsServerList() {
+				references, reliable = s.serverReferences(sym)
+			}
+		},
 		func() { s.Family = hierarchy.FamilyOf(a, sym) },
 	)
 	relatives := symbol.Join(a, s.Family.All())
@@ -86,23 +92,28 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 
 	// Are there uses of relatives that the server has not listed?
 	unlisted := len(s.Family.ViaSharedSubtype) > 0 || len(s.RelatedDecls) > 0 && sym.Traits().Relatives != lang.RelativesIncluded
-	if unlisted && reliable && len(open) > definitionsPerSearch*len(relatives) {
+	if unlisted && reliable && !a.ChecksInProcess(sym.Language()) && len(open) > definitionsPerSearch*len(relatives) {
 		unlisted = !s.searchRelatives(relatives)
 	}
 	// What may yet be a reference must be asked about. The rest is possible or other.
 	home := a.View(origin(sym).Source)
 	var must, may []site
+	a.CheckAll(attempt.SourcesOf(open))
 	for _, at := range open {
 		if _, done := s.Verdicts[at]; done {
 			continue
 		}
-		if !reliable || unlisted || a.View(at.Source) != home || s.mayBeUnlisted(at) {
+		wouldBeListed := reliable && a.View(at.Source) == home
+		switch {
+		case s.isLibrarys(at, wouldBeListed):
+			s.Verdicts[at] = Classification{Verdict: format.Other}
+		case !wouldBeListed || unlisted || s.mayBeUnlisted(at) || a.IsResolvedInProcess(at) || a.DependsOnLibrary(at):
 			must = append(must, at)
-		} else {
+		default:
 			may = append(may, at)
 		}
 	}
-	a.ReserveVariants(must)
+	a.ReserveVariants(attempt.Keep(must, func(at site) bool { return !a.IsResolvedInProcess(at) }))
 	s.classifyByDefinition(a, must)
 	s.classifyWithinCap(may)
 	s.followModuleAliases()

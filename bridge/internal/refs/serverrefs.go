@@ -29,6 +29,9 @@ func (s *Search) serverReferences(sym *symbol.Symbol) ([]site, bool) {
 	if !s.a.ListsAllReferences(from.Source) || sym.Is(source.Module, source.Package) {
 		return nil, false
 	}
+	if s.a.ChecksInProcess(sym.Language()) {
+		s.a.OpenAll(sym.Language(), sym.Name)
+	}
 	opened := map[string]bool{sym.Name: true}
 	for {
 		found, answered := s.referencesOfEachMeaning(sym, from)

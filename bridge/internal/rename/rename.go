@@ -225,7 +225,7 @@ const maxOtherFiles = 50
 
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
-	plan := &edit.Plan{Request: r.request(), MayBreak: r.mayBreak()}
+	plan := &edit.Plan{Request: r.request(), MayBreak: r.mayBreak(), IsRename: true}
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}

@@ -7,6 +7,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
 // fit is how well a declaration matches the qualifiers of a name.
@@ -46,6 +47,12 @@ func fitOf(qualifiers []string, d symbol.Declared) fit {
 		full = full[i+1:]
 	}
 	return looseFit
+}
+
+// mayFit is false of a file in which no declaration has the last qualifier. It does not parse the file.
+func mayFit(qualifiers []string, m workspace.Match) bool {
+	last := attempt.Last(qualifiers)
+	return last == "" || strings.Contains(m.Path, last) || source.Words(m.Bytes(), last) != nil
 }
 
 // EndsWith reports whether the last of some names are those of tail.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
@@ -47,7 +46,8 @@ func meanings(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		return atPlace(a, spec)
 	}
 	matches := matchesAt(a, spec)
-	found := best(spec.Qualifiers, symbol.DeclaredAmong(a, matches, spec.Name))
+	candidates := attempt.Keep(matches, func(m workspace.Match) bool { return mayFit(spec.Qualifiers, m) })
+	found := best(spec.Qualifiers, symbol.DeclaredAmong(a, candidates, spec.Name))
 	if len(found) > 0 && found[0].Rank == source.Named {
 		return symbol.Join(a, symbol.SitesOf(found)), nil
 	}
@@ -104,9 +104,7 @@ func matchesAt(a *attempt.Attempt, spec Spec) []workspace.Match {
 			return spec.Place.Holds(m.Path)
 		}
 		// A file that no server reads makes the answer incomplete, so it counts only if it could matter.
-		qualifier := attempt.Last(spec.Qualifiers)
-		mayFit := qualifier == "" || source.Words(m.Bytes(), qualifier) != nil || strings.Contains(m.Path, qualifier)
-		return spec.Place.Holds(m.Path) && mayFit && !spec.servedOnly
+		return spec.Place.Holds(m.Path) && mayFit(spec.Qualifiers, m) && !spec.servedOnly
 	})
 	if spec.Place.Path == "" {
 		return matches

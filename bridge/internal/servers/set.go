@@ -40,6 +40,7 @@ type Set struct {
 	profiles  []*profile.Profile
 	languages map[string]lang.Language // by file ending, for custom servers
 	build     goBuild
+	checkers  goCheckers
 	latest    atomic.Pointer[workspace.Snapshot]
 	// epoch grows when something outside the snapshot may have changed an answer.
 	epoch atomic.Int64
@@ -236,6 +237,9 @@ func (s *Set) running() []*server {
 // Epoch changes whenever an answer about an unchanged snapshot might: a server
 // restarted, or its dependencies changed.
 func (s *Set) Epoch() int64 {
+	if s.checkers.forgetIfOutdated() {
+		s.epoch.Add(1)
+	}
 	for _, srv := range s.running() {
 		if state := srv.synced.Load(); state != nil && !state.stampsHold() {
 			return s.epoch.Add(1)

@@ -153,7 +153,7 @@ func namespaceFiles(a *attempt.Attempt, sym *Symbol) []*workspace.Source {
 	}
 	for _, m := range a.Matches(sym.Name) {
 		isBeside := m.Source != home && path.Dir(m.Path) == path.Dir(home.Path) && m.LanguageName() == sym.Language()
-		if isBeside && Namespace(m.Source) == Namespace(home) && MayDeclare(m) {
+		if isBeside && MayDeclare(m) && Namespace(m.Source) == Namespace(home) {
 			files = append(files, m.Source)
 		}
 	}

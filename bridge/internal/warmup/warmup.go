@@ -111,14 +111,16 @@ func probe(a *attempt.Attempt, files []*workspace.File) string {
 	return ""
 }
 
-// Unparsed returns the files that questions are likeliest to need and that are not
-// parsed yet, the recently changed ones first.
-func Unparsed(snapshot *workspace.Snapshot) []*workspace.File {
+// Likeliest returns the files that questions are likeliest to need: the recently changed ones.
+func Likeliest(snapshot *workspace.Snapshot) []*workspace.File {
 	files := attempt.Keep(snapshot.Files, func(f *workspace.File) bool {
 		return f.Language != nil && !f.Ignored && f.Size() <= largestParsed
 	})
 	slices.SortStableFunc(files, newestFirst)
-	return attempt.Keep(files[:min(len(files), maxParsed)], func(f *workspace.File) bool { return !f.HasSyntax() })
+	files = files[:min(len(files), maxParsed)]
+	// The files of a folder then come together, and so do most of one build configuration.
+	slices.SortFunc(files, func(x, y *workspace.File) int { return strings.Compare(x.Path, y.Path) })
+	return files
 }
 
 // Files parses some files, and has a server that loads lazily read them meanwhile.
@@ -145,4 +147,5 @@ func Files(ctx context.Context, a *attempt.Attempt, files []*workspace.File) {
 			}
 		}),
 	)
+	a.CheckAll(attempt.Keep(sources, func(s *workspace.Source) bool { return !a.View(s).Loose }))
 }

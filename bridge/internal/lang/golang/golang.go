@@ -2,6 +2,7 @@
 package golang
 
 import (
+	"bytes"
 	"fmt"
 	"go/token"
 	"path"
@@ -89,4 +90,10 @@ func (Language) CheckName(name string, _ *source.Decl, _ source.Role) error {
 		return fmt.Errorf("%q is not a valid name", name)
 	}
 	return generic.CheckIdentifier(name, "")
+}
+
+// IsSurelyUse knows "x.name(" and "name.".
+func (Language) IsSurelyUse(before, after []byte) bool {
+	isQualifier := bytes.HasPrefix(after, []byte(".")) && !bytes.HasPrefix(after, []byte("..."))
+	return isQualifier || generic.IsCallOfMember(before, after)
 }

@@ -2,6 +2,7 @@
 package python
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -101,4 +102,15 @@ func (Language) IsBuiltin(file string) bool { return path.Base(file) == "builtin
 func markSpecial(d *source.Decl) {
 	d.Implicit = isDunder(d.Name)
 	d.Constructs = d.Parent.IsType() && (d.Name == "__init__" || d.Name == "__new__")
+}
+
+// IsSurelyUse knows a call, "name.", and an import on one line, which declares no symbol.
+func (Language) IsSurelyUse(before, after []byte) bool {
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	if bytes.HasPrefix(line, []byte("from ")) && !bytes.Contains(line, []byte(";")) {
+		return true
+	}
+	previous := bytes.TrimRight(before, " \t\f\r\n\\")
+	isHeader := bytes.HasSuffix(previous, []byte("def")) || bytes.HasSuffix(previous, []byte("class"))
+	return bytes.HasPrefix(after, []byte("(")) && !isHeader || bytes.HasPrefix(after, []byte("."))
 }

@@ -129,3 +129,6 @@ func (Language) MayImportFolder(src []byte) bool {
 		return bytes.Contains(src, []byte(end))
 	})
 }
+
+// IsSurelyUse knows "x.name(". A name before a dot may be declared, as in "namespace a.b".
+func (Language) IsSurelyUse(before, after []byte) bool { return generic.IsCallOfMember(before, after) }

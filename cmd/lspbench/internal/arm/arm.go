@@ -130,6 +130,8 @@ type Answer struct {
 	// FilesOnly says that the tool does not give the lines that were asked for,
 	// so only the hits' files can be scored.
 	FilesOnly bool
+	// Partial says that the tool called its answer incomplete, or left occurrences unchecked.
+	Partial bool
 }
 
 // An Exchange is the text that a model would write and read for one call.

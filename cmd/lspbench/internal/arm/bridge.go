@@ -75,7 +75,7 @@ func (s *bridgeSession) Ask(ctx context.Context, q oracle.Question) (Answer, err
 			args = arguments{"symbol": fmt.Sprintf("%s:%d", q.Symbol.Path, q.Symbol.Line)}
 			continue
 		}
-		d.Hits = append(d.Hits, page.hits...)
+		d.Hits, d.Partial = append(d.Hits, page.hits...), d.Partial || page.partial
 		if page.next <= offset {
 			return d.Answer, nil
 		}

@@ -13,6 +13,7 @@ var (
 	bridgeContext    = regexp.MustCompile(`^[^\s:][^:]*?-\d+-(\s|$)`)
 	bridgeSection    = regexp.MustCompile(`^(related|possible|mentions)\b.*:$`)
 	bridgeHeader     = regexp.MustCompile(`^[\w ]+ (\S+)(?: \((.+):\d+\))?: \d+ references?\b`)
+	bridgeUnchecked  = regexp.MustCompile(`(?m)^not shown: .*\b\d+ unchecked`)
 	bridgeMore       = regexp.MustCompile(`^\d+ more lines?: .*\boffset=(\d+)`)
 )
 
@@ -21,11 +22,13 @@ type bridgePage struct {
 	hits       []Hit // the declarations and references; lspbridge does not claim the rest
 	next       int   // the offset that continues them, or 0
 	candidates bool  // it asks which symbol is meant
+	partial    bool  // it is incomplete, or has unchecked occurrences
 }
 
 func (w Workspace) readBridgePage(text string, q oracle.Question) bridgePage {
 	head, body, _ := strings.Cut(text, "\n")
 	page := bridgePage{candidates: strings.Contains(head, "choose one")}
+	page.partial = strings.Contains(head, "INCOMPLETE") || bridgeUnchecked.MatchString(text)
 	claimed := true
 	for line := range strings.SplitSeq(body, "\n") {
 		if bridgeContext.MatchString(line) {

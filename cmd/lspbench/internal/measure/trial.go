@@ -30,6 +30,11 @@ func (t *trial) run(ctx context.Context) error {
 	if arm.IsPeer(t.result.Name) {
 		starts = 1
 	}
+	if t.result.Name == arm.Inline {
+		if err := t.askColdDefinitions(ctx); err != nil {
+			return err
+		}
+	}
 	for range starts {
 		t.stop(ctx)
 		if err := t.prepare(ctx, 1); err != nil {
@@ -52,7 +57,7 @@ func (t *trial) run(ctx context.Context) error {
 	}
 	for range starts {
 		t.disconnect(ctx)
-		sample, err := t.launch(ctx)
+		sample, err := t.launch(ctx, t.plan.opening)
 		if err != nil {
 			t.note("a new client failed: %s", t.stage.anonymize(err))
 			break
@@ -76,7 +81,7 @@ func (t *trial) coldStart(ctx context.Context) error {
 			t.note("indexing did not finish: %s", t.stage.anonymize(err))
 		}
 	}
-	sample, err := t.launch(ctx)
+	sample, err := t.launch(ctx, t.plan.opening)
 	if err != nil {
 		return err
 	}
@@ -85,13 +90,34 @@ func (t *trial) coldStart(ctx context.Context) error {
 	return nil
 }
 
-// launch starts a client and asks the opening question, timing the two together.
-func (t *trial) launch(ctx context.Context) (results.Sample, error) {
+// askColdDefinitions asks for a few definitions of each kind, each with nothing running.
+func (t *trial) askColdDefinitions(ctx context.Context) error {
+	asked := map[oracle.Stratum]int{}
+	for _, q := range t.plan.questions {
+		if q.Kind != oracle.Definition || asked[q.Stratum] == t.Starts {
+			continue
+		}
+		asked[q.Stratum]++
+		t.stop(ctx)
+		if err := t.prepare(ctx, 1); err != nil {
+			return err
+		}
+		sample, err := t.launch(ctx, q)
+		if err != nil {
+			return err
+		}
+		t.result.ColdDefinitions = append(t.result.ColdDefinitions, sample)
+	}
+	return nil
+}
+
+// launch starts a client and asks a question, timing the two together.
+func (t *trial) launch(ctx context.Context, q oracle.Question) (results.Sample, error) {
 	ms, err := timed(ctx, t.CallTimeout, t.connect)
 	if err != nil {
 		return results.Sample{}, err
 	}
-	sample, _ := t.ask(ctx, t.plan.opening)
+	sample, _ := t.ask(ctx, q)
 	sample.MS += ms
 	return sample, nil
 }
@@ -133,7 +159,7 @@ func (t *trial) ask(ctx context.Context, q oracle.Question) (results.Sample, arm
 	answer, ms, err := t.call(ctx, q)
 	sample := results.Sample{
 		Stratum: q.Stratum, Symbol: q.Symbol.Qualified(), MS: ms,
-		Files: scoreFiles(q, answer.Hits), Source: answer.Source, Calls: len(answer.Calls),
+		Files: scoreFiles(q, answer.Hits), Source: answer.Source, Calls: len(answer.Calls), Partial: answer.Partial,
 	}
 	if !answer.FilesOnly {
 		sample.Lines = new(score(q, answer.Hits))

@@ -45,11 +45,13 @@ type Arm struct {
 	IndexMS float64 `json:"index_ms,omitempty"` // the tool's own command before the first client
 	WarmMS  float64 `json:"warm_ms,omitempty"`
 	// Cold and NewClient are timed from launch. A cold sample includes indexing.
-	Cold      []Sample   `json:"cold,omitempty"`
-	NewClient []Sample   `json:"new_client,omitempty"`
-	Questions []Sample   `json:"questions,omitempty"`
-	Edits     []Sample   `json:"edits,omitempty"`
-	Memory    arm.Memory `json:"memory"`
+	Cold      []Sample `json:"cold,omitempty"`
+	NewClient []Sample `json:"new_client,omitempty"`
+	// ColdDefinitions are timed from launch too. They are taken of lspbridge alone.
+	ColdDefinitions []Sample   `json:"cold_definitions,omitempty"`
+	Questions       []Sample   `json:"questions,omitempty"`
+	Edits           []Sample   `json:"edits,omitempty"`
+	Memory          arm.Memory `json:"memory"`
 }
 
 // A Sample is one scored answer.
@@ -59,7 +61,8 @@ type Sample struct {
 	MS       float64 `json:"ms"`
 	RepeatMS float64 `json:"repeat_ms,omitempty"` // asking again at once
 	Error    string  `json:"error,omitempty"`
-	Stale    bool    `json:"stale,omitempty"` // it missed the latest edit
+	Stale    bool    `json:"stale,omitempty"`   // it missed the latest edit
+	Partial  bool    `json:"partial,omitempty"` // it was incomplete, or left occurrences unchecked
 
 	Lines  *Score `json:"lines,omitempty"` // nil when the tool gives only files
 	Files  Score  `json:"files"`

@@ -57,7 +57,11 @@ func (c Corpus) Targets() []Target {
 		targets = append(targets, t.requireRight(row.of(bridge)))
 	}
 
-	targets = append(targets, c.newClientTarget(bridge))
+	coldDefinition := ratio("A definition with nothing running", 10, "rg -nw", bridge, rg, samples(bridge.ColdDefinitions).times(), grep)
+	targets = append(targets, coldDefinition.requireRight(bridge.ColdDefinitions), c.newClientTarget(bridge))
+	if raw != nil {
+		targets = slices.Concat(targets, c.slowReferencesTargets(bridge, raw), c.memoryTargets(bridge, raw))
+	}
 	for _, stratum := range oracle.Strata() {
 		targets = append(targets, c.tokenTarget(bridge, stratum))
 	}
