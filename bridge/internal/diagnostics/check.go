@@ -62,8 +62,9 @@ func (c *checker) check(files []*workspace.File) {
 }
 
 // passClean counts the files that surely have no error as checked, and returns the others.
-// It asks no server. With isEnough, a file need only be free of errors as far as can be told.
-func (c *checker) passClean(files []*workspace.File, isEnough bool) []*workspace.File {
+// It asks no server. ServerHasLooked means that the errors which only a library's types would
+// show have been ruled out for the main build.
+func (c *checker) passClean(files []*workspace.File, serverHasLooked bool) []*workspace.File {
 	var sources []*workspace.Source
 	for _, f := range files {
 		if len(c.passed)+len(sources) == maxPassed || !c.a.ChecksInProcess(f.LanguageName()) {
@@ -75,7 +76,9 @@ func (c *checker) passClean(files []*workspace.File, isEnough bool) []*workspace
 	}
 	c.a.CheckAll(sources)
 	for _, s := range sources {
-		if sound, isSure := c.a.HasNoErrors(s); sound && (isSure || isEnough) {
+		sound, isSure := c.a.HasNoErrors(s)
+		view := c.a.View(s)
+		if sound && (isSure || serverHasLooked && view.IsDefault() && !view.NeedsOpen(s.File)) {
 			c.passed, c.checked[s.Path] = append(c.passed, s.Path), true
 		}
 	}

@@ -34,10 +34,11 @@ type Inspection struct {
 
 // Edit is what a check needs to know of the edit that it is for.
 type Edit struct {
-	Changed []string
-	// IsRename means that no use of a library has changed, and that the server has
-	// already looked for interfaces that would no longer be satisfied.
+	Changed  []string
 	IsRename bool
+	// KeepsShapes means a rename that changes no type's fields. Such a rename can only
+	// break an interface, and the server has looked for that.
+	KeepsShapes bool
 }
 
 // Inspect checks all of paths, and as many of dependents as the limits allow. It is
@@ -50,11 +51,11 @@ func Inspect(a *attempt.Attempt, e Edit, paths, dependents []string, deadline ti
 		// A server knows more than types, such as which imports are allowed, so it sees all new code.
 		hasNewCode := func(path string) bool { return !e.IsRename && slices.Contains(e.Changed, path) }
 		c.check(filesAt(inner, attempt.Keep(paths, hasNewCode)))
-		c.check(c.passClean(filesAt(inner, slices.DeleteFunc(slices.Clone(paths), hasNewCode)), e.IsRename))
+		c.check(c.passClean(filesAt(inner, slices.DeleteFunc(slices.Clone(paths), hasNewCode)), e.KeepsShapes))
 		inner.GapForAbsentDependents(paths)
 		others := withoutBundles(inner, filesAt(inner, attempt.Keep(dependents, func(path string) bool { return !slices.Contains(paths, path) })))
 		all := len(others)
-		others = c.passClean(others, e.IsRename)
+		others = c.passClean(others, e.KeepsShapes)
 		var left []*workspace.File
 		if len(others) <= fewDependents {
 			c.check(others)

@@ -207,7 +207,9 @@ func usesOfLocalAlias(a *attempt.Attempt, use site) ([]site, bool) {
 			uses = append(uses, at)
 		}
 	}
-	return uses, true
+	// A name that is only assigned here, or that came up before, may belong to an outer scope.
+	isOwn := len(uses) > 0 && uses[0].Offset == alias.Name && uses[0].Has(source.Declares|source.Imported)
+	return uses, isOwn
 }
 
 // otherNames returns the names that a use gives to what it means.

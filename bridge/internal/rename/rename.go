@@ -226,6 +226,9 @@ const maxOtherFiles = 50
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
 	plan := &edit.Plan{Request: r.request(), MayBreak: r.mayBreak(), IsRename: true}
+	plan.KeepsShapes = len(r.members) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(r.chosen)), func(at site) bool {
+		return at.IsCode() && at.Has(source.Declares) && r.a.DeclAt(at).Is(source.Field, source.Property)
+	})
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}

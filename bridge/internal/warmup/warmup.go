@@ -53,6 +53,9 @@ func Servers(a *attempt.Attempt) (*format.Answer, error) {
 		for _, project := range slices.Backward(projects(a, files)) {
 			outcome = cmp.Or(probe(a, project), outcome)
 		}
+		if files[0].Traits().ImplicitInterfaces {
+			indexMethods(a, files)
+		}
 		a.Note("%s: %s", language, outcome)
 	})
 	return &format.Answer{}, nil
@@ -109,6 +112,23 @@ func probe(a *attempt.Attempt, files []*workspace.File) string {
 		}
 	}
 	return ""
+}
+
+// indexMethods asks what one method implements. The first such request makes the server
+// index the methods of every dependency, which takes seconds.
+func indexMethods(a *attempt.Attempt, files []*workspace.File) {
+	for _, f := range files[:min(len(files), maxParsed)] {
+		s, err := f.Load()
+		if err != nil || !a.View(s).IsDefault() || a.View(s).NeedsOpen(f) {
+			continue
+		}
+		for _, d := range a.Outline(s) {
+			if d.Is(source.Method) && d.Rank == source.Named {
+				a.Implementations(attempt.SiteAt(s, d.At))
+				return
+			}
+		}
+	}
 }
 
 // Likeliest returns the files that questions are likeliest to need: the recently changed ones.

@@ -153,7 +153,7 @@ func dropBodies(tree *ast.File, isStandard func(importPath string) bool) {
 	ast.Inspect(tree, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			n.Body = nil
+			n.Body = &ast.BlockStmt{Lbrace: n.End(), Rbrace: n.End()}
 		case *ast.FuncLit:
 			n.Body = &ast.BlockStmt{Lbrace: n.Body.Lbrace, Rbrace: n.Body.Rbrace}
 		case *ast.SelectorExpr:

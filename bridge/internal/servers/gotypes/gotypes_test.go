@@ -97,6 +97,8 @@ const withLibraries = `
 -- root/go.mod --
 module ex.test/m
 
+go 1.21
+
 require (
 	ex.test/Near v1.0.0
 	ex.test/far/v2 v2.0.0
@@ -194,6 +196,7 @@ func TestImportsFollowTheModules(t *testing.T) {
 		{"-- root/go.mod --\n" + requires + "-- root/go.work --\nuse .\nuse ./lib\n", "/root/lib/lib.go:2"},
 		{"-- root/go.mod --\n" + requires + "-- root/vendor/modules.txt --\n-- root/vendor/ex.test/lib/lib.go --\n" + library, "/root/vendor/ex.test/lib/lib.go:2"},
 		{"-- root/go.mod --\n" + requires + "replace ex.test/lib => ../beside\n-- beside/lib.go --\n" + library, "library"},
+		{"-- root/go.mod --\n" + requires + "-- root/go.work --\nuse .\nuse ./b\n-- root/b/go.mod --\nmodule b\nreplace ex.test/lib => ../lib\n", "/root/lib/lib.go:2"},
 		{"-- root/go.mod --\nmodule ex.test\n", "unknown"}, // lib is a module of its own
 		{"-- root/go.mod --\nrequir\n", "unknown"},
 	} {
@@ -264,6 +267,31 @@ func f() { middle.V.Close() }
 	f.want("top/top.go", "V.Close", "unknown")
 }
 
+func TestAnEmbeddedUnreadTypeIsNotItsOwnField(t *testing.T) {
+	f := newFixture(t, "linux", "-- root/go.mod --\nmodule m\nreplace ex.test/b => ../b\n-- b/b.go --\npackage b\n"+
+		"-- root/p.go --\npackage p\nimport \"ex.test/b\"\ntype W struct{ b.Base }\n")
+	f.want("p.go", "b.Base", "library")
+}
+
+func TestAnUnreadLibraryMayImportTheWorkspace(t *testing.T) {
+	for requires, want := range map[string]bool{"": false, "require ex.test/m v1.0.0\n": true} {
+		f := newFixture(t, "linux", withLibraries+"-- cache/ex.test/far/v2@v2.0.0/go.mod --\nmodule ex.test/far/v2\n"+requires+
+			"-- root/u/u.go --\npackage u\nimport \"ex.test/Near\"\nvar V near.File\n")
+		if names, _ := f.at("u/u.go", "V"); names.MayImport("store/store.go") != want {
+			t.Errorf("%q: want %v", requires, want)
+		}
+	}
+}
+
+func TestACycleThroughATestIsAnError(t *testing.T) {
+	f := newFixture(t, "linux", "-- root/go.mod --\nmodule m\n-- root/h/h.go --\npackage h\nvar V int\n"+
+		"-- root/h/h_test.go --\npackage h\nimport \"m/g\"\nvar _ = g.V\n-- root/g/g.go --\npackage g\nimport \"m/h\"\nvar V = h.V\n")
+	names, _ := f.at("h/h_test.go", "g.V")
+	if sound, _ := names.HasNoErrors(); sound {
+		t.Error("the cycle was not noticed")
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for _, test := range []struct {
 		body          string
@@ -272,11 +300,17 @@ func TestErrors(t *testing.T) {
 		{"s.Close()", true, true},
 		{"s.Close(1)", false, true},
 		{"unused := 1", false, true},
-		{"f.Far.Close(1)", true, false},
-		{"f.Far = nil", true, false},
+		{"for range 3 {}", false, true}, // It needs a newer Go.
+		{"var f near.File; f.Far.Close(1)", true, false},
+		{"var _ interface{ Close() } = near.File{}", true, false},
+		{`s.Close("invalid type")`, false, false},
 	} {
-		f := newFixture(t, "linux", withLibraries+"-- root/p.go --\npackage p\nimport (\"ex.test/Near\"; \"ex.test/m/store\")\n"+
-			"func g(s store.Store, f near.File) { "+test.body+" }\n")
+		imports := ""
+		if strings.Contains(test.body, "near") {
+			imports = "import \"ex.test/Near\"\n"
+		}
+		f := newFixture(t, "linux", withLibraries+"-- root/p.go --\npackage p\nimport \"ex.test/m/store\"\n"+imports+
+			"func g(s store.Store) { "+test.body+" }\n")
 		names, _ := f.at("p.go", "g")
 		if sound, isSure := names.HasNoErrors(); sound != test.sound || isSure != test.isSure {
 			t.Errorf("%s: sound %v, sure %v", test.body, sound, isSure)

@@ -56,7 +56,7 @@ type facts struct {
 	reads map[string]bool
 	// isUnsound means that an import is missing or a declaration has an error.
 	isUnsound bool
-	// leaves means that a package beside the workspace is imported, which may import anything.
+	// leaves means that an unread package may import any of the workspace.
 	leaves bool
 }
 
@@ -193,7 +193,7 @@ func (l *loader) find(ctx context.Context, path string, from importer) (*importe
 
 func (l *loader) read(ctx context.Context, path string, place location, files []file, from importer) (*imported, error) {
 	if !isWorthReading(place, files, from) {
-		return l.leaveUnread(place, files)
+		return l.leaveUnread(files, l.mayImportWorkspace(place, from.list))
 	}
 	all, err := l.parseAll(files, 0)
 	if err != nil {
@@ -229,8 +229,8 @@ func isWorthReading(place location, files []file, from importer) bool {
 }
 
 // leaveUnread learns only a package's name, from its smallest files.
-func (l *loader) leaveUnread(place location, files []file) (*imported, error) {
-	p := &imported{facts: facts{reads: map[string]bool{}, leaves: place.origin == besideWorkspace}}
+func (l *loader) leaveUnread(files []file, leaves bool) (*imported, error) {
+	p := &imported{facts: facts{reads: map[string]bool{}, leaves: leaves}}
 	slices.SortStableFunc(files, func(x, y file) int { return int(x.size - y.size) })
 	for i := 0; i < len(files) && (p.name == "" || p.name == "main"); i++ {
 		one, err := l.parseAll(files[i:i+1], parser.PackageClauseOnly)
@@ -242,15 +242,15 @@ func (l *loader) leaveUnread(place location, files []file) (*imported, error) {
 	return p, nil
 }
 
-// typesConfig reports the errors that are real, as far as it can tell.
+// typesConfig reports all errors but those of imports, which [facts] account for.
 func (l *loader) typesConfig(found imports, report func(types.Error)) *types.Config {
 	return &types.Config{
 		Importer: found, FakeImportC: true, Sizes: types.SizesFor("gc", l.config.Context.GOARCH),
 		Error: func(err error) {
 			e, _ := errors.AsType[types.Error](err)
-			// Other errors about an unread type are sometimes reported, and mean nothing.
-			isAboutUnread := strings.Contains(e.Msg, errUnread.Error()) || strings.Contains(e.Msg, "invalid type")
-			if !isAboutUnread {
+			// Such an error is probably about an unread type, and spoils nothing further.
+			e.Soft = e.Soft || strings.Contains(e.Msg, "invalid type")
+			if !strings.HasPrefix(e.Msg, "could not import") {
 				report(e)
 			}
 		},
@@ -286,12 +286,14 @@ func (l *loader) prepare(ctx context.Context, u unit) (*prepared, error) {
 	if err != nil {
 		return nil, err
 	}
+	isCycle := facts.reads[u.dir] && u.script == "" && !strings.HasSuffix(u.name, "_test")
 	facts.reads[u.dir] = true
-	facts.isUnsound = facts.isUnsound || l.hasLinkedFiles(u.dir)
+	facts.isUnsound = facts.isUnsound || isCycle || l.hasLinkedFiles(u.dir)
 	p := &prepared{
 		facts: facts, path: from.list.importPath(dir, u.name), files: own,
 		positions: l.positions, snapshot: l.snapshot, relative: l.relative, errors: map[token.Pos]bool{},
 	}
 	p.config = l.typesConfig(found, func(e types.Error) { p.errors[e.Pos] = p.errors[e.Pos] || !e.Soft })
+	p.config.GoVersion = from.list.goVersion
 	return p, nil
 }

@@ -5,10 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
 )
 
 // This file finds the folder that an import means. It does not run the go command, which
@@ -38,6 +40,10 @@ type buildList struct {
 	modules map[string]location
 	// vendor is the folder that takes the place of all other modules, or "".
 	vendor string
+	// goVersion is that of the language, or "".
+	goVersion string
+	// requiresWorkspace remembers [loader.mayImportWorkspace] by a module's folder.
+	requiresWorkspace map[string]bool
 }
 
 // buildListFor returns that of the module around a folder of the workspace.
@@ -57,29 +63,47 @@ func (l *loader) buildListFor(dir string) *buildList {
 
 // readBuildList returns an empty list for a file that does not parse, which gopls reports.
 func (l *loader) readBuildList(goMod string) *buildList {
-	list := &buildList{modules: map[string]location{}}
+	list := &buildList{modules: map[string]location{}, requiresWorkspace: map[string]bool{}}
 	main := readModule(goMod)
 	if main == nil {
 		return list
 	}
-	dir := filepath.Dir(goMod)
-	for _, required := range main.Require {
-		list.modules[required.Mod.Path] = l.inModuleCache(required.Mod)
+	if main.Go != nil {
+		list.goVersion = "go" + main.Go.Version
 	}
-	l.replace(list, main.Replace, dir)
-	list.modules[main.Module.Mod.Path] = l.inFolder(dir, ".")
-
-	if work := l.workFileWith(dir); work != nil {
-		dir = filepath.Dir(l.config.GOWORK)
-		l.replace(list, work.Replace, dir)
-		maps.Copy(list.modules, l.usedModules(work))
+	top := filepath.Dir(goMod)
+	mains := map[string]*modfile.File{top: main}
+	work := l.workFileWith(top)
+	if work != nil {
+		top, mains = filepath.Dir(l.config.GOWORK), l.usedModules(work)
 	}
-	if _, err := os.Stat(filepath.Join(dir, "vendor", "modules.txt")); err == nil {
-		list.vendor = filepath.Join(dir, "vendor")
-		maps.DeleteFunc(list.modules, func(name string, _ location) bool { return name != main.Module.Mod.Path })
-		maps.Copy(list.modules, l.usedModules(l.workFileWith(filepath.Dir(goMod))))
+	l.require(list, mains)
+	for _, dir := range slices.Sorted(maps.Keys(mains)) {
+		l.replace(list, mains[dir].Replace, dir)
+	}
+	if work != nil {
+		l.replace(list, work.Replace, top)
+	}
+	if _, err := os.Stat(filepath.Join(top, "vendor", "modules.txt")); err == nil {
+		list.vendor = filepath.Join(top, "vendor")
+		clear(list.modules)
+	}
+	for dir, file := range mains {
+		list.modules[file.Module.Mod.Path] = l.inFolder(dir, ".")
 	}
 	return list
+}
+
+// require takes the highest version that any of the main modules names.
+func (l *loader) require(list *buildList, mains map[string]*modfile.File) {
+	versions := map[string]string{}
+	for _, file := range mains {
+		for _, required := range file.Require {
+			if m := required.Mod; semver.Compare(m.Version, versions[m.Path]) > 0 {
+				versions[m.Path], list.modules[m.Path] = m.Version, l.inModuleCache(m)
+			}
+		}
+	}
 }
 
 func readModule(goMod string) *modfile.File {
@@ -106,15 +130,13 @@ func (l *loader) workFileWith(dir string) *modfile.WorkFile {
 	return nil
 }
 
-func (l *loader) usedModules(work *modfile.WorkFile) map[string]location {
-	modules := map[string]location{}
-	if work == nil {
-		return modules
-	}
+// usedModules maps the folder of each module of a workspace to its go.mod.
+func (l *loader) usedModules(work *modfile.WorkFile) map[string]*modfile.File {
+	modules := map[string]*modfile.File{}
 	for _, use := range work.Use {
-		place := l.inFolder(filepath.Dir(l.config.GOWORK), use.Path)
-		if used := readModule(filepath.Join(place.dir, "go.mod")); used != nil {
-			modules[used.Module.Mod.Path] = place
+		dir := l.inFolder(filepath.Dir(l.config.GOWORK), use.Path).dir
+		if used := readModule(filepath.Join(dir, "go.mod")); used != nil {
+			modules[dir] = used
 		}
 	}
 	return modules
@@ -209,4 +231,24 @@ func (b *buildList) importPath(dir, name string) string {
 		return best + "_test"
 	}
 	return best
+}
+
+// mayImportWorkspace reports whether a package outside the workspace may depend on one inside.
+func (l *loader) mayImportWorkspace(place location, list *buildList) bool {
+	if place.origin != inLibrary || list.vendor != "" { // A vendor folder has no go.mod files.
+		return true
+	}
+	dir := place.dir
+	for !strings.Contains(filepath.Base(dir), "@") && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if known, ok := list.requiresWorkspace[dir]; ok {
+		return known
+	}
+	data, _ := os.ReadFile(filepath.Join(dir, "go.mod")) // An old module has none.
+	file, err := modfile.ParseLax("go.mod", data, nil)
+	list.requiresWorkspace[dir] = err != nil || slices.ContainsFunc(file.Require, func(r *modfile.Require) bool {
+		return list.modules[r.Mod.Path].origin == inWorkspace
+	})
+	return list.requiresWorkspace[dir]
 }

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -175,15 +176,21 @@ func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[ty
 			if key, ok := node.Key.(*ast.Ident); ok {
 				afterDot[key] = false
 			}
+		case *ast.BasicLit:
+			// After a failed import, go/types drops any error that has these words, even in a quotation.
+			n.usesUnread = n.usesUnread || strings.Contains(node.Value, "invalid type") || strings.Contains(node.Value, "invalid operand")
 		case *ast.Ident:
 			offset := int(node.Pos() - tree.FileStart)
 			mayBeHidden, isMember := afterDot[node]
 			object := cmp.Or(p.info.Uses[node], p.info.Defs[node])
-			if isMember && (object == nil || mayBeHidden) {
+			field, _ := object.(*types.Var)
+			embedsUnknown := field != nil && field.Embedded() && p.info.Uses[node] == nil
+			if isMember && (object == nil || mayBeHidden) || embedsUnknown {
 				n.uses, n.usesUnread = append(n.uses, use{offset, nil}), true
 			} else if target := p.targetOf(object); target != nil {
 				n.uses = append(n.uses, use{offset, target})
-				n.usesUnread = n.usesUnread || p.holdsUnread(object.Type())
+				_, isLabel := object.(*types.Label) // Its type is invalid.
+				n.usesUnread = n.usesUnread || !isLabel && p.holdsUnread(object.Type())
 			}
 			if owner := ownerOf(p.info.Defs[node]); owner != nil {
 				if sets[owner] == nil {

@@ -33,27 +33,57 @@ func embedsUnread(t types.Type) bool {
 	return visit(t)
 }
 
-// holdsUnread reports whether a type is made of an unread one. It does not look into the
-// fields and methods of a named type, since a use of one is an object with a type of its own.
+// holdsUnread reports whether an unread type is part of a type, at any depth. Two such types
+// can pass for identical, so a conversion or an assignment to an interface goes unchecked.
 func (p *prepared) holdsUnread(t types.Type) bool {
-	if known, ok := p.unread[t]; ok {
-		return known
+	seen := map[types.Type]bool{}
+	var visit func(types.Type) bool
+	visit = func(t types.Type) bool {
+		if known, ok := p.unread[t]; ok || seen[t] {
+			return known
+		}
+		seen[t] = true
+		if t.Underlying() == types.Typ[types.Invalid] || slices.ContainsFunc(partsOf(t), visit) {
+			p.unread[t] = true
+		}
+		return p.unread[t]
 	}
-	p.unread[t] = false // in case it contains itself
-	p.unread[t] = embedsUnread(t) || slices.ContainsFunc(partsOf(t), p.holdsUnread)
-	return p.unread[t]
+	if visit(t) {
+		return true
+	}
+	for part := range seen { // Only now is it sure that no cycle leads from these to an unread type.
+		p.unread[part] = false
+	}
+	return false
 }
 
-func partsOf(t types.Type) []types.Type {
-	switch t := t.Underlying().(type) {
+func partsOf(t types.Type) (parts []types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		// An instance's own methods could name ever new instances.
+		parts = append(slices.Collect(t.TypeArgs().Types()), t.Origin().Underlying())
+		for method := range t.Origin().Methods() {
+			parts = append(parts, method.Type())
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			parts = append(parts, field.Type())
+		}
+	case *types.Interface:
+		parts = slices.Collect(t.EmbeddedTypes())
+		for method := range t.ExplicitMethods() {
+			parts = append(parts, method.Type())
+		}
+	case *types.TypeParam:
+		parts = []types.Type{t.Constraint()}
 	case *types.Map:
-		return []types.Type{t.Key(), t.Elem()}
+		parts = []types.Type{t.Key(), t.Elem()}
 	case interface{ Elem() types.Type }:
-		return []types.Type{t.Elem()}
+		parts = []types.Type{t.Elem()}
 	case *types.Signature:
-		return slices.Concat(typesIn(t.Params()), typesIn(t.Results()))
+		parts = slices.Concat(typesIn(t.Params()), typesIn(t.Results()))
 	}
-	return nil
+	return parts
 }
 
 func typesIn(tuple *types.Tuple) []types.Type {

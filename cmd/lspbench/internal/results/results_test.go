@@ -128,3 +128,28 @@ func TestPercentiles(t *testing.T) {
 		t.Errorf("median %v, p95 %v", median(values), p95(values))
 	}
 }
+
+func TestASlowOrPartialAnswerMissesItsTarget(t *testing.T) {
+	partial := answer("g", 10, 1, 0)
+	partial.Partial = true
+	for _, test := range []struct {
+		language corpus.Language
+		second   Sample
+		met      bool
+	}{
+		{corpus.Go, answer("g", 200, 1, 0), true},
+		{corpus.Go, answer("g", 201, 1, 0), false},
+		{corpus.Go, partial, false},
+		{corpus.Python, answer("g", 1100, 1, 0), true},
+		{corpus.Python, answer("g", 1101, 1, 0), false},
+	} {
+		c := run("1",
+			Arm{Name: arm.Raw, Questions: []Sample{answer("f", 10, 1, 0), answer("g", 100, 1, 0)}},
+			Arm{Name: arm.Inline, Questions: []Sample{answer("f", 1, 1, 0), test.second}},
+		).Corpora[0]
+		c.Language = test.language
+		if got := target(t, c.Targets(), "New questions, p95 (references, distinctive)"); got.Met != test.met {
+			t.Errorf("%s, %+v: got %+v", test.language, test.second, got)
+		}
+	}
+}
