@@ -9,11 +9,11 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
-// Names and MethodSet are what type-checking in this process learns of a file.
-type (
-	Names     = gotypes.Names
-	MethodSet = gotypes.MethodSet
-)
+// Names is what type-checking in this process learns of a file.
+type Names = gotypes.Names
+
+// MethodSet is what it learns of a type.
+type MethodSet = gotypes.MethodSet
 
 // goCheckers has a checker for each build configuration that was asked about.
 type goCheckers struct {
