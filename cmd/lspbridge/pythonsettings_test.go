@@ -130,8 +130,10 @@ func TestFewCheckersRunAtOnce(t *testing.T) {
 	if got := places(p.ask("diagnostics", "."), format.Error); got != "a/m.py:1 b/m.py:1 c/m.py:1 d/m.py:1" {
 		t.Errorf("the errors are %q", got)
 	}
-	if servers := p.status().Workspaces[0].Servers; len(servers) != 3 {
-		t.Errorf("running: %+v", servers)
+	// Warming may have started the server for other questions too.
+	checkers := slices.DeleteFunc(p.status().Workspaces[0].Servers, func(s format.ServerStatus) bool { return s.Name == "pyright" })
+	if len(checkers) != 3 {
+		t.Errorf("running: %+v", checkers)
 	}
 }
 
