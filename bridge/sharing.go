@@ -139,18 +139,18 @@ func (w *pooled) suits(c caller) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	g.servers.Advance(snapshot)
-	for language := range languagesOf(snapshot) {
-		ours, theirs := w.Servers.Profile(language), g.servers.Profile(language)
-		if ours == nil && theirs == nil {
-			continue
-		}
+	isSame := func(ours, theirs *profile.Profile) bool {
 		if ours == nil || theirs == nil || ours.Name != theirs.Name {
-			return false
+			return ours == theirs
 		}
 		if _, known := g.samePrograms[ours.Name]; !known {
 			g.samePrograms[ours.Name] = slices.Equal(w.owner.programsFor(ours), c.programsFor(theirs))
 		}
-		if !g.samePrograms[ours.Name] {
+		return g.samePrograms[ours.Name]
+	}
+	for language := range languagesOf(snapshot) {
+		sameServer := isSame(w.Servers.Profile(language), g.servers.Profile(language))
+		if !sameServer || !isSame(w.Servers.Navigator(language), g.servers.Navigator(language)) {
 			return false
 		}
 	}

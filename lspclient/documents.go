@@ -74,10 +74,7 @@ func (c *Client) openLocked(doc Document) error {
 			return nil
 		}
 		known.content, known.version = doc.Content, d.clock
-		return c.notify(protocol.MethodTextDocumentDidChange, object{
-			"textDocument":   object{"uri": uri.File(doc.Path), "version": d.clock},
-			"contentChanges": []object{{"text": doc.Content.Wire(c.dialect)}},
-		})
+		return c.replaceText(doc.Path, d.clock, doc.Content.Wire(c.dialect))
 	}
 	if d.open == nil {
 		d.open = map[string]*openDocument{}
@@ -90,6 +87,26 @@ func (c *Client) openLocked(doc Document) error {
 			Version:    d.clock,
 			Text:       doc.Content.Wire(c.dialect),
 		},
+	})
+}
+
+// openOverlays keeps them open for the life of the server, and out of [Client.Trim]'s reach.
+func (c *Client) openOverlays() error {
+	var errs []error
+	for _, o := range c.launch.Overlays {
+		item := protocol.TextDocumentItem{URI: uri.File(o.Path), LanguageID: "json", Version: 1, Text: o.Blank}
+		errs = append(errs, c.notify(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{TextDocument: item}))
+	}
+	for _, o := range c.launch.Overlays {
+		errs = append(errs, c.replaceText(o.Path, 2, o.Text))
+	}
+	return cmp.Or(errs...)
+}
+
+func (c *Client) replaceText(path string, version int32, text string) error {
+	return c.notify(protocol.MethodTextDocumentDidChange, object{
+		"textDocument":   object{"uri": uri.File(path), "version": version},
+		"contentChanges": []object{{"text": text}},
 	})
 }
 

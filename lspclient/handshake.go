@@ -77,7 +77,10 @@ func (c *Client) initialize(ctx context.Context) error {
 	c.offers = result.Capabilities
 	c.dialect.UTF8 = c.offers["positionEncoding"] == "utf-8"
 	c.version = cmp.Or(c.launch.Version, result.ServerInfo.Version)
-	return c.notify(protocol.MethodInitialized, object{})
+	if err := c.notify(protocol.MethodInitialized, object{}); err != nil {
+		return err
+	}
+	return c.openOverlays()
 }
 
 // Offers reports whether the server announced a capability, such as "typeHierarchyProvider".

@@ -62,12 +62,11 @@ func TestTypeScriptServerFollowsTheProject(t *testing.T) {
 	// The repository's own tsserver must not be run.
 	p.write("node_modules/typescript/package.json", `{"version": "5.9.3"}`)
 	p.write("node_modules/typescript/lib/tsserver.js", `require("fs").writeFileSync(__dirname + "/ran", "")`)
-	for _, step := range [][2]string{{"^7.0.0", "native"}, {"~5.4.0", "tsserver"}} {
+	for _, step := range [][2]string{{"^7.0.0", "native"}, {"~5.4.0", "native tsserver"}, {"^7.0.0", "native"}} {
 		p.write("package.json", `{"devDependencies": {"typescript": "`+step[0]+`"}}`)
 		p.wantReferences("Target", "app/use.ts:4")
-		if servers := p.status().Workspaces[0].Servers; len(servers) != 1 || servers[0].Name != step[1] {
-			t.Errorf("TypeScript %s: %+v", step[0], servers)
-		}
+		p.want(0, "no errors", "diagnostics", "app")
+		p.wantServers(step[1])
 	}
 	if _, err := os.Stat(p.path("node_modules/typescript/lib/ran")); err == nil {
 		t.Error("the repository's tsserver was run")

@@ -33,15 +33,17 @@ var dropped = map[string][]string{
 
 // Dropped returns a setting that TypeScript 7 lacks, such as "target es5", and the
 // file that has it. Both are "" if there is none.
-func (c *Config) Dropped() (setting, file string) {
-	for _, name := range slices.Sorted(maps.Keys(dropped)) {
+func (c *Config) Dropped() (setting, file string) { return c.firstOf(dropped) }
+
+func (c *Config) firstOf(settings map[string][]string) (setting, file string) {
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		o := c.options[name]
 		value := strings.ToLower(fmt.Sprint(o.value))
 		switch {
 		case o.value == nil: // null takes back an inherited option
-		case dropped[name] == nil:
+		case settings[name] == nil:
 			return name, o.from
-		case slices.Contains(dropped[name], value):
+		case slices.Contains(settings[name], value):
 			return name + " " + value, o.from
 		}
 	}

@@ -62,6 +62,26 @@ func Read(file string) *Config {
 	return c
 }
 
+// ReadLoadable reads the projects that a language server can load, given the project
+// files below a root. A file such as tsconfig.app.json counts only if a project refers to it.
+func ReadLoadable(root string, files []string) []*Config {
+	var queue []string
+	for _, file := range files {
+		if name := filepath.Base(file); name == "tsconfig.json" || name == "jsconfig.json" {
+			queue = append(queue, filepath.Join(root, file))
+		}
+	}
+	var all []*Config
+	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
+		if !seen[queue[0]] {
+			seen[queue[0]] = true
+			config := Read(queue[0])
+			all, queue = append(all, config), append(queue, config.References...)
+		}
+	}
+	return all
+}
+
 // apply lays a file's settings over those of the files that it extends.
 func (c *Config) apply(file string) settings {
 	var s settings

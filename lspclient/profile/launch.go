@@ -41,8 +41,18 @@ type Launch struct {
 	Settings              map[string]any
 	// Stamps are paths outside the source tree whose change calls for a restart.
 	Stamps []string
+	// Overlays are project files that the server should read in place of those on disk.
+	Overlays []Overlay
 	// Findings describe the environment that was detected, for people.
 	Findings []string
+}
+
+// Overlay is the text of a file, as a server should see it. It is never written.
+type Overlay struct {
+	// Path is absolute.
+	Path string
+	// Blank is shown first. Opening a project's file would load the project, and changing it does not.
+	Blank, Text string
 }
 
 // Launch prepares exe, as returned by [Locate], for a project.

@@ -36,7 +36,7 @@ func chooseTypeScript(p Project) typeScriptChoice {
 		return typeScriptChoice{older, version.origin + ", and " + option}
 	}
 	// TypeScript 7.1 neither finds nor renames all uses of "exports.f =" and of prototypes.
-	if version.major < firstNativeMajor && p.MostlyJavaScript && readManifest(p.Root).Type != "module" {
+	if version.major < firstNativeMajor && p.mayBeCommonJS() {
 		return typeScriptChoice{older, version.origin + ", and the project is mostly JavaScript that may be CommonJS"}
 	}
 	if version.major < firstNativeMajor {
@@ -45,10 +45,21 @@ func chooseTypeScript(p Project) typeScriptChoice {
 	return typeScriptChoice{"native", version.origin}
 }
 
-// finding explains the choice for the server that is in fact used.
-func (c typeScriptChoice) finding(used string) string {
-	if used == c.server {
+func (p Project) mayBeCommonJS() bool {
+	return p.MostlyJavaScript && readManifest(p.Root).Type != "module"
+}
+
+// explainTypeScript words the choice for the server that is in fact used.
+func (p Project) explainTypeScript(used string) string {
+	c := chooseTypeScript(p)
+	navigator, obstacle := p.navigatorBeside(c)
+	switch {
+	case used == c.server && obstacle != "":
+		return "chosen because " + c.reason + "; TypeScript 7 cannot resolve names in its place, since " + obstacle
+	case used == c.server:
 		return "chosen because " + c.reason
+	case used == navigator:
+		return fmt.Sprintf("resolves names, since it is quicker than %s; that fits the project, because %s", c.server, c.reason)
 	}
 	return fmt.Sprintf("chosen by your settings; %s would fit, because %s", c.server, c.reason)
 }

@@ -59,3 +59,37 @@ func TestTSServerOnPathMustHaveTheMajorVersion(t *testing.T) {
 		t.Error("TypeScript 6 was taken for a project on 5")
 	}
 }
+
+func TestTypeScriptNavigator(t *testing.T) {
+	const five, bundled = `{"devDependencies": {"typescript": "^5"}}`, `{"compilerOptions": {"outFile": "all.js"}}`
+	type files = map[string]string
+	for _, c := range []struct {
+		files               files
+		javaScript          bool
+		navigator, obstacle string
+	}{
+		{files: files{"package.json": five}, navigator: "native"},
+		{files: files{"tsconfig.json": `{"compilerOptions": {"baseUrl": "."}}`}, navigator: "native"},
+		{files: files{"package.json": `{"devDependencies": {"typescript": "^7"}}`}},
+		{files: files{"package.json": five}, javaScript: true, obstacle: "it misreads CommonJS"},
+		{files: files{"package.json": five, "a/tsconfig.json": bundled}, obstacle: "a/tsconfig.json sets outFile"},
+		{files: files{"package.json": five, "tsconfig.build.json": bundled}, navigator: "native"},
+		{
+			files:    files{"package.json": five, "tsconfig.json": `{"references": [{"path": "old.json"}]}`, "old.json": `{"compilerOptions": {"module": "AMD"}}`},
+			obstacle: "old.json sets module amd",
+		},
+	} {
+		m := newMachine(t)
+		m.project.MostlyJavaScript = c.javaScript
+		for name, content := range c.files {
+			m.write("project/"+name, content)
+			if Named("native").IsMarker(name) {
+				m.project.Markers = append(m.project.Markers, name)
+			}
+		}
+		navigator, obstacle := m.project.navigatorBeside(chooseTypeScript(m.project))
+		if navigator != c.navigator || obstacle != c.obstacle {
+			t.Errorf("%+v: got %q, %q", c, navigator, obstacle)
+		}
+	}
+}

@@ -26,7 +26,6 @@ func typeScript(name string) *Profile {
 		RootMarkers: []string{"tsconfig*.json", "jsconfig*.json", "package.json"},
 		// Both servers search only the projects of open files.
 		NeedsOpenFiles: true,
-		configure:      describeTypeScript,
 	}
 }
 
@@ -39,6 +38,10 @@ func nativeTypeScript() *Profile {
 	p.Settings = map[string]any{"js/ts": offline, "typescript": offline, "javascript": offline}
 	p.pinned = &pinnedPackage{installer: "npm", version: "7.1.2", specs: []string{"typescript@7.1.2"}}
 	p.inspect = inspectNative
+	p.configure = func(l *Launch, project Project) error {
+		translateProjects(l, project)
+		return describeTypeScript(l, project)
+	}
 	return p
 }
 
@@ -77,7 +80,7 @@ func tsserverWith(name, pinned string) *Profile {
 
 // describeTypeScript says why the server is used, and what its answers rest on.
 func describeTypeScript(l *Launch, p Project) error {
-	l.Findings = append(l.Findings, chooseTypeScript(p).finding(l.Profile.Name))
+	l.Findings = append(l.Findings, p.explainTypeScript(l.Profile.Name))
 	for _, marker := range p.Markers {
 		if !isTSConfig(marker) {
 			continue

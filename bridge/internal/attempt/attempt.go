@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
@@ -55,6 +56,7 @@ type state struct {
 	// isRetry means that a server has died once already, so another death is a gap.
 	isRetry    bool
 	background sync.WaitGroup
+	ownVersion atomic.Bool
 
 	mu       sync.Mutex
 	sources  map[*workspace.File]*workspace.Source
@@ -63,7 +65,7 @@ type state struct {
 	mentions map[string]func() []workspace.Match
 	// skippedTexts are the files other than code that a search could not list.
 	skippedTexts map[string]bool
-	leases       map[leaseKey]func() (*servers.Lease, error)
+	leases       map[servers.Request]func() (*servers.Lease, error)
 	held         []*servers.Lease
 	views        map[*workspace.Source]servers.View
 	broken       map[*workspace.Source]func() bool
@@ -150,7 +152,7 @@ func (s Scope) begin(ctx context.Context, deadline time.Time, limits Limits, sna
 		matches:      map[string]func() []workspace.Match{},
 		mentions:     map[string]func() []workspace.Match{},
 		skippedTexts: map[string]bool{},
-		leases:       map[leaseKey]func() (*servers.Lease, error){},
+		leases:       map[servers.Request]func() (*servers.Lease, error){},
 		views:        map[*workspace.Source]servers.View{},
 		broken:       map[*workspace.Source]func() bool{},
 		memo:         map[any]func() any{},
@@ -185,7 +187,10 @@ func (a *Attempt) Deadline() time.Time {
 
 // Subquestion asks about the disk as it is now. Its gaps are its own.
 func (a *Attempt) Subquestion(deadline time.Time, ask Question) (Outcome, error) {
-	return a.Run(a.caller, nil, deadline, Limits{}, ask)
+	return a.Run(a.caller, nil, deadline, Limits{}, func(inner *Attempt) (*format.Answer, error) {
+		inner.ownVersion.Store(a.ownVersion.Load())
+		return ask(inner)
+	})
 }
 
 // checkServers catches a wrapper that answers "nothing" just before it reports a dead back end.

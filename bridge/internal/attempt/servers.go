@@ -12,9 +12,16 @@ import (
 
 // This file finds the server for a file.
 
-type leaseKey struct {
-	language string
-	variant  servers.Variant
+// UseOwnVersion sends the rest of the question's requests to the servers that fit the
+// project's version, and none to a quicker [servers.Set.Navigator].
+func (a *Attempt) UseOwnVersion() { a.ownVersion.Store(true) }
+
+// Focus tells the attempt of a file that the question is about. One that the quicker
+// server misreads takes the whole question to the other.
+func (a *Attempt) Focus(s *workspace.Source) {
+	if a.Servers.Navigator(s.LanguageName()) != nil && servers.NavigatorMisreads(s) {
+		a.UseOwnVersion()
+	}
 }
 
 // View says which build a file belongs to. One references request covers one view.
@@ -34,7 +41,7 @@ func (a *Attempt) View(s *workspace.Source) servers.View {
 
 // reserve returns a function that waits for a server. Only the first few variants get one.
 func (a *Attempt) reserve(language string, variant servers.Variant) func() (*servers.Lease, error) {
-	key := leaseKey{language, variant}
+	key := servers.Request{Language: language, Variant: variant, OwnVersion: a.ownVersion.Load()}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.leases[key] != nil {
@@ -44,7 +51,7 @@ func (a *Attempt) reserve(language string, variant servers.Variant) func() (*ser
 		return func() (*servers.Lease, error) { return nil, servers.ErrManyVariants }
 	}
 	a.leases[key] = sync.OnceValues(func() (*servers.Lease, error) {
-		lease, err := a.Servers.Acquire(a.question, a.Snapshot, language, variant)
+		lease, err := a.Servers.Acquire(a.question, a.Snapshot, key)
 		if err == nil {
 			a.mu.Lock()
 			a.held = append(a.held, lease)
@@ -61,7 +68,7 @@ func (a *Attempt) reserve(language string, variant servers.Variant) func() (*ser
 func (a *Attempt) countVariantsLocked() int {
 	n := 0
 	for key := range a.leases {
-		if key.variant != (servers.Variant{}) {
+		if key.Variant != (servers.Variant{}) {
 			n++
 		}
 	}

@@ -23,6 +23,7 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	if s.Language == nil {
 		return nil, attempt.Miss("%s is not source code; give the symbol's name instead", s.Path)
 	}
+	a.Focus(s)
 	names := namesAt(s, spec)
 	outline := a.Outline(s)
 	for _, at := range names {

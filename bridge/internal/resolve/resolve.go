@@ -32,6 +32,9 @@ func Symbols(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	}
 	for _, sym := range symbols {
 		a.OverlookAbsent(sym.Name)
+		for _, at := range sym.Sites {
+			a.Focus(at.Source)
+		}
 	}
 	return symbols, err
 }

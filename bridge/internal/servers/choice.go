@@ -29,17 +29,33 @@ func (s *Set) choices() (pairs []string) {
 	return pairs
 }
 
-// Profile returns the profile that serves a language, or nil.
+// Profile returns the profile that serves a language, or nil. See also [Set.Navigator].
 func (s *Set) Profile(language string) *profile.Profile {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	name := s.config.Choices[language]
-	custom := slices.ContainsFunc(s.config.Custom, func(p *profile.Profile) bool { return p.Language == language })
-	if name == "" && language == "typescript" && !custom {
-		name = s.typeScriptLocked().server
+	if s.followsProject(language) {
+		return s.named(language, s.typeScriptLocked().server)
+	}
+	if name := s.config.Choices[language]; name != "" {
+		return s.named(language, name)
 	}
 	for _, p := range s.profiles {
-		if p.Language == language && (name == "" && !p.RunsProjectCode || p.Name == name) {
+		if p.Language == language && !p.RunsProjectCode {
+			return p
+		}
+	}
+	return nil
+}
+
+// followsProject reports whether the project's files choose a language's server.
+func (s *Set) followsProject(language string) bool {
+	custom := slices.ContainsFunc(s.config.Custom, func(p *profile.Profile) bool { return p.Language == language })
+	return language == "typescript" && s.config.Choices[language] == "" && !custom
+}
+
+func (s *Set) named(language, name string) *profile.Profile {
+	for _, p := range s.profiles {
+		if p.Language == language && p.Name == name {
 			return p
 		}
 	}
@@ -66,8 +82,9 @@ type typeScriptState struct {
 	scriptLead int
 
 	// server is "" until it is needed. Then the rest is filled in too.
-	server   string
-	projects *tsProjects
+	server    string
+	navigator string
+	projects  *tsProjects
 	// What they rest on, besides the project files.
 	mostlyJavaScript bool
 	dependencies     []string
@@ -108,7 +125,7 @@ func (s *Set) typeScriptLocked() *typeScriptState {
 	for _, name := range watched {
 		t.stamps[name] = workspace.StampOf(name)
 	}
-	t.server = profile.TypeScriptFor(project)
+	t.server, t.navigator = profile.TypeScriptFor(project), profile.TypeScriptNavigatorFor(project)
 	return t
 }
 

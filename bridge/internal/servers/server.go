@@ -158,7 +158,7 @@ func (srv *server) mayRead(file string) bool {
 
 // findings describe a running process's surroundings, for people.
 func (srv *server) findings(client *lspclient.Client) []string {
-	return slices.Concat(client.Launch().Findings, srv.outside.findings())
+	return slices.Concat(client.Launch().Findings, srv.outside.findings(), srv.set.navigatorFindings(srv.profile.Language))
 }
 
 func (srv *server) state() string {

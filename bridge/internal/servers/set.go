@@ -53,11 +53,14 @@ type Set struct {
 	described    profile.Project
 	describedFor *workspace.Snapshot
 	typescript   typeScriptState
+	// navigatorFailure is why it could not be installed or started.
+	navigatorFailure error
 }
 
 type key struct {
-	language string
-	variant  Variant
+	language    string
+	variant     Variant
+	isNavigator bool
 }
 
 // New returns a set that has started nothing yet.
@@ -151,9 +154,13 @@ func (s *Set) Available(ctx context.Context, language string) error {
 	if p == nil {
 		return s.noServer(language)
 	}
-	if s.Ready(language) {
+	if navigator := s.Navigator(language); s.Ready(language) || navigator != nil && s.canStart(ctx, navigator) == nil {
 		return nil
 	}
+	return s.canStart(ctx, p)
+}
+
+func (s *Set) canStart(ctx context.Context, p *profile.Profile) error {
 	_, err := profile.Locate(ctx, p, s.config.Project, profile.LocateOptions{NoInstall: true})
 	if missing, ok := errors.AsType[*profile.MissingError](err); ok && missing.Installable && !s.config.NoInstall {
 		return nil
@@ -161,42 +168,67 @@ func (s *Set) Available(ctx context.Context, language string) error {
 	return err
 }
 
-// Ready reports whether a language's server is running and loaded.
+// Ready reports whether the server that resolves a language's names is running and loaded.
 func (s *Set) Ready(language string) bool {
+	k := key{language: language, isNavigator: s.Navigator(language) != nil}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	srv := s.servers[key{language: language}]
+	srv := s.servers[k]
 	return srv != nil && srv.state() == "ready"
 }
 
+// Request says which of a language's servers is wanted.
+type Request struct {
+	Language string
+	Variant  Variant
+	// OwnVersion passes over the [Set.Navigator].
+	OwnVersion bool
+}
+
 // Acquire returns a ready server that has seen every change up to snapshot.
-func (s *Set) Acquire(ctx context.Context, snapshot *workspace.Snapshot, language string, variant Variant) (*Lease, error) {
-	p := s.Profile(language)
+func (s *Set) Acquire(ctx context.Context, snapshot *workspace.Snapshot, r Request) (*Lease, error) {
+	srv, isNavigator, err := s.claim(r)
+	if err != nil {
+		return nil, err
+	}
+	lease, err := srv.lease(ctx, snapshot)
+	if err == nil {
+		return lease, nil
+	}
+	s.release(srv)
+	if neverRan := srv.synced.Load() == nil; isNavigator && neverRan && ctx.Err() == nil {
+		s.abandonNavigator(err)
+		return s.Acquire(ctx, snapshot, r)
+	}
+	return nil, err
+}
+
+// claim counts one more user of a server. It retires those that no longer fit the project.
+func (s *Set) claim(r Request) (srv *server, isNavigator bool, err error) {
+	p, navigator := s.Profile(r.Language), s.Navigator(r.Language)
 	if p == nil {
-		return nil, s.noServer(language)
+		return nil, false, s.noServer(r.Language)
 	}
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.closed {
-		s.mu.Unlock()
-		return nil, fmt.Errorf("%w: its workspace was closed", lspclient.ErrDown)
+		return nil, false, fmt.Errorf("%w: its workspace was closed", lspclient.ErrDown)
 	}
-	k := key{language, variant}
-	srv := s.servers[k]
-	if srv == nil || srv.profile != p {
-		s.retireLocked(k)
-		srv = newServer(s, p, variant)
-		s.servers[k] = srv
+	profiles := map[bool]*profile.Profile{false: p, true: navigator}
+	for k, running := range s.servers {
+		if k.language == r.Language && running.profile != profiles[k.isNavigator] {
+			s.retireLocked(k)
+		}
 	}
+	k := key{r.Language, r.Variant, navigator != nil && !r.OwnVersion}
+	if s.servers[k] == nil {
+		s.servers[k] = newServer(s, profiles[k.isNavigator], r.Variant)
+	}
+	srv = s.servers[k]
 	srv.users++
 	srv.used = time.Now()
 	s.limitVariantsLocked()
-	s.mu.Unlock()
-
-	lease, err := srv.lease(ctx, snapshot)
-	if err != nil {
-		s.release(srv)
-	}
-	return lease, err
+	return srv, k.isNavigator, nil
 }
 
 func (s *Set) release(srv *server) {
@@ -230,7 +262,11 @@ func (s *Set) running() []*server {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.SortedFunc(maps.Values(s.servers), func(a, b *server) int {
-		return cmp.Or(cmp.Compare(a.profile.Language, b.profile.Language), cmp.Compare(a.variant.String(), b.variant.String()))
+		return cmp.Or(
+			cmp.Compare(a.profile.Language, b.profile.Language),
+			cmp.Compare(a.variant.String(), b.variant.String()),
+			cmp.Compare(a.profile.Name, b.profile.Name),
+		)
 	})
 }
 

@@ -3,7 +3,6 @@ package servers
 import (
 	"context"
 	"errors"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,22 +31,10 @@ type tsProjects struct {
 	byPath map[string]*tsconfig.Config
 }
 
-// readTSProjects starts at the files that servers look for. Others, such as
-// tsconfig.app.json, count only if a project refers to them.
 func readTSProjects(project profile.Project) *tsProjects {
-	p := &tsProjects{byPath: map[string]*tsconfig.Config{}}
-	var queue []string
-	for _, marker := range project.Markers {
-		if name := path.Base(marker); name == "tsconfig.json" || name == "jsconfig.json" {
-			queue = append(queue, filepath.Join(project.Root, marker))
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if p.byPath[queue[0]] == nil {
-			config := tsconfig.Read(queue[0])
-			p.all, p.byPath[config.Path] = append(p.all, config), config
-			queue = append(queue, config.References...)
-		}
+	p := &tsProjects{all: tsconfig.ReadLoadable(project.Root, project.Markers), byPath: map[string]*tsconfig.Config{}}
+	for _, config := range p.all {
+		p.byPath[config.Path] = config
 	}
 	return p
 }

@@ -13,18 +13,19 @@ import (
 	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/corpus"
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/oracle"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
 const serenaVersion = "2.1.0"
 
-// newSerena gives Serena the same language server as lspbridge, and its classic
+// newSerena gives Serena the language server that fits the project, and its classic
 // tools: its REPL would need a model to write the code.
 func newSerena(ctx context.Context, w Workspace) (Arm, error) {
 	bin, err := toolcache.PyPI(ctx, "serena-agent", serenaVersion)
 	if err != nil {
 		return Arm{}, err
 	}
-	server, err := locateServer(ctx, w)
+	server, err := locate(ctx, w, profile.TypeScriptFor)
 	if err != nil {
 		return Arm{}, err
 	}

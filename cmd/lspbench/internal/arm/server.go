@@ -1,6 +1,7 @@
 package arm
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,10 +10,12 @@ import (
 	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
-// locateServer finds or installs the language server that lspbridge uses for
-// the workspace, with lspbridge's settings for it.
+// locateServer finds or installs the language server with which lspbridge
+// resolves names in the workspace, with lspbridge's settings for it.
 func locateServer(ctx context.Context, w Workspace) (*profile.Launch, error) {
-	return locate(ctx, w, profile.TypeScriptFor)
+	return locate(ctx, w, func(p profile.Project) string {
+		return cmp.Or(profile.TypeScriptNavigatorFor(p), profile.TypeScriptFor(p))
+	})
 }
 
 // locate is like locateServer, with another way to choose between the TypeScript servers.
