@@ -48,9 +48,9 @@ func (s *Search) mayBeInIgnoredFile() bool {
 	return false
 }
 
-// isLibrarys reports whether a site that the server did not list is another symbol's,
+// belongsToLibrary reports whether a site that the server did not list is another symbol's,
 // although nobody has asked which. Listed says that the list covered the site's file.
-func (s *Search) isLibrarys(at site, listed bool) bool {
+func (s *Search) belongsToLibrary(at site, listed bool) bool {
 	if !s.a.DependsOnLibrary(at) {
 		return false
 	}

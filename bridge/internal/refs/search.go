@@ -105,7 +105,7 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 		}
 		wouldBeListed := reliable && a.View(at.Source) == home
 		switch {
-		case s.isLibrarys(at, wouldBeListed):
+		case s.belongsToLibrary(at, wouldBeListed):
 			s.Verdicts[at] = Classification{Verdict: format.Other}
 		case !wouldBeListed || unlisted || s.mayBeUnlisted(at) || a.IsResolvedInProcess(at) || a.DependsOnLibrary(at):
 			must = append(must, at)

@@ -14,7 +14,7 @@ import (
 
 // TypeScript 7.1 merges its watches, and often asks for a folder around the root. That
 // takes in every other checkout beside it, whose changes would restart the server. This
-// file tells whether a project can read those at all. When in doubt, it says yes.
+// file tells whether a project can read those at all. When in doubt, it assumes so.
 
 // maxIgnoredBytes bounds the generated code that is read to find out.
 const maxIgnoredBytes = 16 << 20
