@@ -80,6 +80,8 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 		return answer, nil
 	}
 	limits := attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context, Editing: r.Op == format.Rename || r.Op == format.EditSymbol}
+	// Errors depend on the compiler's version, and an edit must not rest on a translated project.
+	limits.OwnVersion = limits.Editing || r.Op == format.Diagnostics || r.Op == format.RawRequest
 	outcome, err := s.Run(ctx, snapshot, deadline, limits, func(a *attempt.Attempt) (*format.Answer, error) {
 		return r.dispatch(a, at)
 	})

@@ -59,8 +59,9 @@ func TestNavigatorResolvesAnOlderProject(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, olderProject)
 	p.wantReferences("Store.flush", olderReferences)
-	p.want(0, "no new errors", "rename", "Store.flush", "drain")
 	p.wantServers("native")
+	p.want(0, "no new errors", "rename", "Store.flush", "drain")
+	p.wantServers("native tsserver")
 
 	// The translation follows a file that is extended.
 	p.write("base.json", strings.Replace(p.read("base.json"), `"core/*"`, `"nowhere/*"`, 1))
@@ -76,7 +77,7 @@ func TestErrorsComeFromTheProjectsOwnVersion(t *testing.T) {
 	const loop = "export function untyped(x) { for (const c of x as Iterable<string>) {} }"
 	p.write("src/iterable.d.ts", "/// <reference lib=\"es2015\" />\n")
 	p.want(0, "downlevelIteration", "edit", "untyped", "--text", loop)
-	p.want(1, "downlevelIteration", "diagnostics", "src")
+	p.want(0, "downlevelIteration", "diagnostics", "src")
 }
 
 func TestCommonJSGoesToTheProjectsOwnVersion(t *testing.T) {
@@ -95,6 +96,78 @@ queue.make().push();
 	p.want(0, "no new errors", "rename", "make", "create")
 	if !strings.Contains(p.read("src/job.js"), "queue.create()") {
 		t.Error(p.read("src/job.js"))
+	}
+}
+
+func TestWhatTheNavigatorMissesGoesToTheProjectsOwnVersion(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ files, symbol, want string }{
+		"a function that serves as a class": {`
+-- src/job.js --
+const { Store } = require("./core/store");
+function Job() { this.store = new Store(); }
+new Job().store.flush();
+`, "Store.flush", olderReferences + " src/job.js:3"},
+		"a file in no project": {`
+-- test/store.ts --
+import { Store } from "../src/core/store";
+same(new Store()).flush();
+`, "Store.flush", olderReferences + " test/store.ts:2"},
+		"a place in TypeScript that means a prototype": {`
+-- src/queue.js --
+export function Queue() {}
+Queue.prototype.push = function () {};
+-- src/job.ts --
+import { Queue } from "./queue";
+new Queue().push();
+`, "src/job.ts:2:13", "src/job.ts:2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			newProject(t, olderProject+c.files).wantReferences(c.symbol, c.want)
+		})
+	}
+}
+
+func TestRenameFollowsLoadsOfTheDeclaringModule(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, olderProject+`
+-- src/tools.ts --
+export function helper() {}
+-- src/barrel.ts --
+export * from "./tools";
+-- src/keyed.js --
+const { helper } = require("./tools");
+module.exports = { helper };
+-- src/direct.js --
+const tools = require("./tools");
+tools.helper();
+require("./tools").helper();
+-- src/lazy.ts --
+export async function run() {
+  const { helper } = await import("./tools");
+  helper();
+}
+-- src/beyond.js --
+const keyed = require("./keyed");
+keyed.helper();
+-- src/unclear.js --
+const barrel = require("./barrel");
+barrel.helper();
+`)
+	answer := p.ask("rename", "src/tools.ts:1", "aid")
+	if review := answer.Edit.Review; len(review) != 1 || review[0].Path != "src/unclear.js" {
+		t.Errorf("to review: %+v", review)
+	}
+	for path, want := range map[string]string{
+		"src/keyed.js":  "const { aid: helper } = require(\"./tools\");\nmodule.exports = { helper };",
+		"src/direct.js": "tools.aid();\nrequire(\"./tools\").aid();",
+		"src/lazy.ts":   "const { aid: helper } = await import(\"./tools\");\n  helper();",
+		"src/beyond.js": "keyed.helper();",
+	} {
+		if got := p.read(path); !strings.Contains(got, want) {
+			t.Errorf("%s:\n%s", path, got)
+		}
 	}
 }
 

@@ -9,15 +9,63 @@ import (
 
 // This file words an older project so that TypeScript 7 resolves its names in the same way.
 
-// Untranslatable returns a setting for which TypeScript 7 has no equal, and the file that
-// has it. Both are "" if there is none.
-func (c *Config) Untranslatable() (setting, file string) {
-	return c.firstOf(map[string][]string{
+// Untranslatable says what keeps TypeScript 7 from reading the project as version major
+// does, such as "sets outFile", and in which file. Both are "" if nothing does.
+func (c *Config) Untranslatable(major int) (obstacle, file string) {
+	setting, file := c.firstOf(map[string][]string{
 		"module":           dropped["module"],
 		"moduleResolution": {"classic"},
 		"outFile":          nil,
 		"out":              nil,
 	})
+	if setting != "" {
+		return "sets " + setting, file
+	}
+	for _, name := range append([]string{c.Path}, c.Extended...) {
+		if isBroken(name) {
+			return "is not valid JSON", name
+		}
+	}
+	if major < 6 && c.resolvesClassicallyByDefault() {
+		return "implies moduleResolution classic", c.Path
+	}
+	if c.hasRivalPaths() {
+		return "has paths whose order matters", c.Path
+	}
+	return "", ""
+}
+
+// isBroken is true of a file that says something unknown: the compiler reads past a
+// missing comma, and this package does not.
+func isBroken(name string) bool {
+	var content any
+	ReadJSON(name, &content)
+	return content == nil && isFile(name)
+}
+
+func (c *Config) resolvesClassicallyByDefault() bool {
+	module, target := c.text("module"), c.text("target")
+	isModern := strings.HasPrefix(module, "es") || module == "" && target != "" && !isBeforeClasses(target)
+	return isModern && c.text("moduleResolution") == ""
+}
+
+// hasRivalPaths reports whether two patterns start alike up to their "*". The earlier one
+// then wins, and a translation does not keep their order.
+func (c *Config) hasRivalPaths() bool {
+	paths, _ := c.options["paths"].value.(map[string]any)
+	_, hasCatchAll := paths["*"]
+	seen := map[string]bool{"": c.options["baseUrl"].value != nil && !hasCatchAll}
+	for pattern := range paths {
+		prefix, _, isPattern := strings.Cut(pattern, "*")
+		if !isPattern {
+			continue
+		}
+		if seen[prefix] {
+			return true
+		}
+		seen[prefix] = true
+	}
+	return false
 }
 
 // Translate returns the project's own file as TypeScript 7 should read it, or nil if it

@@ -74,6 +74,24 @@ func TestTypeScriptNavigator(t *testing.T) {
 		{files: files{"package.json": five}, javaScript: true, obstacle: "it misreads CommonJS"},
 		{files: files{"package.json": five, "a/tsconfig.json": bundled}, obstacle: "a/tsconfig.json sets outFile"},
 		{files: files{"package.json": five, "tsconfig.build.json": bundled}, navigator: "native"},
+		{files: files{"package.json": five, "tsconfig.json": `{"include": [] "files": []}`}, obstacle: "tsconfig.json is not valid JSON"},
+		{files: files{"package.json": five, "tsconfig.json": `{"references": [{"path": "later.json"}]}`}, navigator: "native"},
+		{
+			files:    files{"package.json": five, "tsconfig.json": `{"compilerOptions": {"target": "es2020"}}`},
+			obstacle: "tsconfig.json implies moduleResolution classic",
+		},
+		{
+			files:    files{"package.json": five, "tsconfig.json": `{"compilerOptions": {"paths": {"@/*.impl": ["a/*"], "@/*": ["b/*"]}}}`},
+			obstacle: "tsconfig.json has paths whose order matters",
+		},
+		{
+			files:    files{"package.json": five, "tsconfig.json": `{"compilerOptions": {"baseUrl": ".", "paths": {"*.css": ["a"]}}}`},
+			obstacle: "tsconfig.json has paths whose order matters",
+		},
+		{
+			files:     files{"package.json": five, "tsconfig.json": `{"compilerOptions": {"baseUrl": ".", "paths": {"@": ["a"], "@*": ["a/*"], "*": ["b"]}}}`},
+			navigator: "native",
+		},
 		{
 			files:    files{"package.json": five, "tsconfig.json": `{"references": [{"path": "old.json"}]}`, "old.json": `{"compilerOptions": {"module": "AMD"}}`},
 			obstacle: "old.json sets module amd",

@@ -29,30 +29,36 @@ func (p Project) navigatorBeside(c typeScriptChoice) (navigator, obstacle string
 		return "", "it misreads CommonJS"
 	}
 	for _, config := range tsconfig.ReadLoadable(p.Root, p.Markers) {
-		if setting, file := config.Untranslatable(); setting != "" {
-			return "", fmt.Sprintf("%s sets %s", p.shortName(file), setting)
+		if obstacle, file := config.Untranslatable(p.majorOf(config, c)); obstacle != "" {
+			return "", p.shortName(file) + " " + obstacle
 		}
 	}
 	return "native", ""
 }
 
+// majorOf returns the version of TypeScript that a project was written for.
+func (p Project) majorOf(config *tsconfig.Config, c typeScriptChoice) int {
+	assumed := firstNativeMajor
+	if c.server == "tsserver" {
+		assumed = 5
+	}
+	return cmp.Or(p.nearestDeclaredMajor(path.Dir(p.show(config.Path))), p.typeScriptVersion().major, assumed)
+}
+
 // translateProjects gives TypeScript 7 each older project in its own terms.
 func translateProjects(l *Launch, p Project) {
-	usual := p.typeScriptVersion().major
-	if usual == 0 && chooseTypeScript(p).server == "tsserver" {
-		usual = 5
-	}
+	choice := chooseTypeScript(p)
 	for _, config := range tsconfig.ReadLoadable(p.Root, p.Markers) {
-		name := p.shortName(config.Path)
-		version := cmp.Or(p.nearestDeclaredMajor(path.Dir(p.show(config.Path))), usual, firstNativeMajor)
-		text := config.Translate(version)
-		if version >= firstNativeMajor || text == nil {
+		major := p.majorOf(config, choice)
+		if major >= firstNativeMajor {
 			continue
 		}
-		l.Overlays = append(l.Overlays, Overlay{Path: config.Path, Blank: `{"files": []}`, Text: string(text)})
-		if !slices.Contains(p.Markers, name) {
+		if !slices.Contains(p.Markers, p.shortName(config.Path)) {
 			l.Stamps = append(l.Stamps, config.Path)
 			l.Stamps = append(l.Stamps, config.Extended...)
+		}
+		if text := config.Translate(major); text != nil {
+			l.Overlays = append(l.Overlays, Overlay{Path: config.Path, Blank: `{"files": []}`, Text: string(text)})
 		}
 	}
 	// Opening a file looks at the projects above it, so those are blanked first.

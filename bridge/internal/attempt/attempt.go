@@ -3,15 +3,14 @@
 //
 // A step that fails does not stop the question. This package records it as a
 // gap, which makes the answer incomplete, and the question goes on with what it
-// has. So no question can forget a failure. Only a changed file or a dead server
-// interrupts, so that the question can be asked again.
+// has. So no question can forget a failure. Only a changed file, a dead server or
+// the need for another server interrupts, so that the question can be asked again.
 package attempt
 
 import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
@@ -34,6 +33,9 @@ type Limits struct {
 	Context int
 	// Editing means that the question plans an edit, which only a file that can see the symbol may block.
 	Editing bool
+	// OwnVersion sends every request to the server that fits the project's version,
+	// and none to a quicker [servers.Set.Navigator].
+	OwnVersion bool
 }
 
 // Attempt is one try at one question. Its requests are safe for concurrent use.
@@ -56,7 +58,6 @@ type state struct {
 	// isRetry means that a server has died once already, so another death is a gap.
 	isRetry    bool
 	background sync.WaitGroup
-	ownVersion atomic.Bool
 
 	mu       sync.Mutex
 	sources  map[*workspace.File]*workspace.Source
@@ -115,8 +116,12 @@ func (s Scope) Run(ctx context.Context, snapshot *workspace.Snapshot, deadline t
 			return Outcome{}, ctx.Err()
 		case written:
 			return a.finish(answer), nil
+		case errors.Is(cause, errNeedsOwnVersion):
+			limits.OwnVersion = true
+			continue
 		case errors.Is(cause, lspclient.ErrDown):
-			isRetry = true
+			// If it was a navigator that died, the other server may well get through.
+			isRetry, limits.OwnVersion = true, true
 			continue
 		}
 		changed := errors.Is(cause, workspace.ErrChanged) || errors.Is(err, workspace.ErrChanged) || !a.stillFresh()
@@ -187,10 +192,7 @@ func (a *Attempt) Deadline() time.Time {
 
 // Subquestion asks about the disk as it is now. Its gaps are its own.
 func (a *Attempt) Subquestion(deadline time.Time, ask Question) (Outcome, error) {
-	return a.Run(a.caller, nil, deadline, Limits{}, func(inner *Attempt) (*format.Answer, error) {
-		inner.ownVersion.Store(a.ownVersion.Load())
-		return ask(inner)
-	})
+	return a.Run(a.caller, nil, deadline, Limits{OwnVersion: a.OwnVersion}, ask)
 }
 
 // checkServers catches a wrapper that answers "nothing" just before it reports a dead back end.

@@ -18,5 +18,5 @@ func (a *Attempt) AtHead(head *workspace.Head, languages []string, ask Question)
 		return Outcome{}, err
 	}
 	defer set.Close()
-	return Scope{Workspace: tree.Workspace, Servers: set}.Run(a.caller, nil, a.Deadline(), Limits{}, ask)
+	return Scope{Workspace: tree.Workspace, Servers: set}.Run(a.caller, nil, a.Deadline(), Limits{OwnVersion: a.OwnVersion}, ask)
 }

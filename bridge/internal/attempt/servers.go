@@ -12,18 +12,6 @@ import (
 
 // This file finds the server for a file.
 
-// UseOwnVersion sends the rest of the question's requests to the servers that fit the
-// project's version, and none to a quicker [servers.Set.Navigator].
-func (a *Attempt) UseOwnVersion() { a.ownVersion.Store(true) }
-
-// Focus tells the attempt of a file that the question is about. One that the quicker
-// server misreads takes the whole question to the other.
-func (a *Attempt) Focus(s *workspace.Source) {
-	if a.Servers.Navigator(s.LanguageName()) != nil && servers.NavigatorMisreads(s) {
-		a.UseOwnVersion()
-	}
-}
-
 // View says which build a file belongs to. One references request covers one view.
 func (a *Attempt) View(s *workspace.Source) servers.View {
 	if !servers.HasViews(s.File) {
@@ -41,7 +29,7 @@ func (a *Attempt) View(s *workspace.Source) servers.View {
 
 // reserve returns a function that waits for a server. Only the first few variants get one.
 func (a *Attempt) reserve(language string, variant servers.Variant) func() (*servers.Lease, error) {
-	key := servers.Request{Language: language, Variant: variant, OwnVersion: a.ownVersion.Load()}
+	key := servers.Request{Language: language, Variant: variant, OwnVersion: a.OwnVersion}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.leases[key] != nil {

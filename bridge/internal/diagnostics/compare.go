@@ -47,10 +47,6 @@ type Edit struct {
 func Inspect(a *attempt.Attempt, e Edit, paths, dependents []string, deadline time.Time) Inspection {
 	var found Inspection
 	outcome, err := a.Subquestion(deadline, func(inner *attempt.Attempt) (*format.Answer, error) {
-		// Which code is allowed depends on the compiler's version. What a new name breaks does not.
-		if !e.IsRename {
-			inner.UseOwnVersion()
-		}
 		c := newChecker(inner)
 		// A server knows more than types, such as which imports are allowed, so it sees all new code.
 		hasNewCode := func(path string) bool { return !e.IsRename && slices.Contains(e.Changed, path) }

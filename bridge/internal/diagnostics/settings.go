@@ -16,7 +16,6 @@ import (
 
 // newProjectChecker returns a checker that reports what the projects' own runs would.
 func newProjectChecker(a *attempt.Attempt) *checker {
-	a.UseOwnVersion()
 	c := newChecker(a)
 	c.checkOf = a.Servers.Checks()
 	return c

@@ -31,7 +31,6 @@ func Answer(a *attempt.Attempt, method string, params json.RawMessage, place res
 	if s.Language == nil {
 		return nil, fmt.Errorf("%s is not source code, so it has no server", s.Path)
 	}
-	a.UseOwnVersion() // The request may be one that only that server knows.
 	reply, err := a.Raw(s, method, func(client *lspclient.Client) (json.RawMessage, error) {
 		var given map[string]any
 		isObject := len(params) == 0 || json.Unmarshal(params, &given) == nil

@@ -120,7 +120,23 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	s.followAliases()
 	s.addListedAliases()
 	s.classifyKeys()
+	s.noteUnresolvedUses()
 	return s
+}
+
+// noteUnresolvedUses passes over a member in a file that does not name its owner. Most
+// scripts have some, and no server resolves those.
+func (s *Search) noteUnresolvedUses() {
+	seen := map[*workspace.Source]bool{}
+	for at, c := range s.Verdicts {
+		if c.Reason != whyUnresolved || seen[at.Source] {
+			continue
+		}
+		seen[at.Source] = true
+		if !s.Symbol.IsMember() || namesOwner(at, s.Symbol) {
+			s.a.NoteUnresolvedUse(at.Source)
+		}
+	}
 }
 
 func (s *Search) classifyDeclarations() {

@@ -86,7 +86,7 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 		return edit.Decline(answer, obstacles, "%v", err), nil
 	}
 	r.chooseMentions(options.Mentions)
-	return r.commit(answer, slices.Concat(r.derivedNames(), r.hazards()))
+	return r.commit(answer, slices.Concat(r.derivedNames(), r.hazards(), r.unexplainedLoads()))
 }
 
 // commit adds the review list, with some items that are not occurrences of the name, and writes.

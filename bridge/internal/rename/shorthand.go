@@ -36,9 +36,10 @@ func (r *renaming) withOwnName(certain []site) []site {
 			imports[at.Source] = true
 		}
 	}
+	loads := r.loadsBeside(certain)
 	return attempt.Keep(certain, func(at site) bool {
 		switch {
-		case r.Verdicts[at].Verdict == format.Declaration || slices.Contains(r.aliases, at):
+		case r.Verdicts[at].Verdict == format.Declaration || slices.Contains(r.aliases, at), loads.reachDirectly(at):
 			return true
 		case at.Has(source.Member):
 			return reExported && r.Listed[at] || isOnNamespace(at)

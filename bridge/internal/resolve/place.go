@@ -23,7 +23,6 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	if s.Language == nil {
 		return nil, attempt.Miss("%s is not source code; give the symbol's name instead", s.Path)
 	}
-	a.Focus(s)
 	names := namesAt(s, spec)
 	outline := a.Outline(s)
 	for _, at := range names {
@@ -65,6 +64,7 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	if len(symbols) == 0 && len(names) > 0 {
 		a.Note("no server can tell what %s means there; ask for it by name to see the candidates", names[len(names)-1].Word())
 		a.GapIfBroken(s)
+		a.NoteUnresolvedSubject(s)
 	}
 	return symbols, nil
 }

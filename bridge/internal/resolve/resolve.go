@@ -33,7 +33,7 @@ func Symbols(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 	for _, sym := range symbols {
 		a.OverlookAbsent(sym.Name)
 		for _, at := range sym.Sites {
-			a.Focus(at.Source)
+			a.NoteDeclaringFile(at.Source)
 		}
 	}
 	return symbols, err

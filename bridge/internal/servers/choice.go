@@ -118,7 +118,7 @@ func (s *Set) typeScriptLocked() *typeScriptState {
 	t.mostlyJavaScript, t.dependencies = project.MostlyJavaScript, project.Dependencies
 	t.projects = readTSProjects(project)
 	t.stamps = map[string]workspace.Stamp{}
-	watched := t.projects.extendedFiles()
+	watched := t.projects.settingsFiles()
 	for _, dir := range append([]string{"node_modules"}, project.Dependencies...) {
 		watched = append(watched, filepath.Join(project.Root, dir), filepath.Join(project.Root, dir, "typescript", "package.json"))
 	}

@@ -42,11 +42,32 @@ func (s *Set) navigatorFindings(language string) []string {
 }
 
 // NavigatorMisreads reports whether a file may declare things by assignment, which
-// TypeScript 7.1 neither finds nor renames in full: CommonJS exports, and prototypes.
+// TypeScript 7.1 does not find in full: CommonJS exports, prototypes, and the fields
+// of a function that serves as a class.
 func NavigatorMisreads(s *workspace.Source) bool {
-	if !isTypeScript(s.File) || strings.Contains(path.Ext(s.Path), "ts") {
+	if !isJavaScript(s.File) {
 		return false
 	}
-	isModule := slices.ContainsFunc(s.Syntax().Imports, func(i source.Import) bool { return i.Static })
-	return !isModule || source.Words(s.Bytes(), "prototype") != nil
+	syntax := s.Syntax()
+	isModule := slices.ContainsFunc(syntax.Imports, func(i source.Import) bool { return i.Static })
+	setsFieldOutsideClass := func(name source.Name) bool {
+		setsField := name.Role.Has(source.OnSelf) && name.Role.Has(source.Write)
+		isClass := func(d *source.Decl) bool { return d.Is(source.Class) && !d.Callable }
+		return setsField && syntax.Outline.Around(int(name.Offset), isClass) == nil
+	}
+	return !isModule || source.Words(s.Bytes(), "prototype") != nil || slices.ContainsFunc(syntax.Names, setsFieldOutsideClass)
+}
+
+// NavigatorMayMiss reports whether the project's own server may resolve more in a file.
+// It knows more of JavaScript's habits, and no translation reaches a file in no project.
+func (s *Set) NavigatorMayMiss(f *workspace.File) bool {
+	s.mu.Lock()
+	projects := s.typeScriptLocked().projects
+	s.mu.Unlock()
+	owner, _ := projects.owner(f)
+	return owner == nil || isJavaScript(f)
+}
+
+func isJavaScript(f *workspace.File) bool {
+	return isTypeScript(f) && !strings.Contains(path.Ext(f.Path), "ts")
 }

@@ -196,11 +196,16 @@ func (s *Set) Acquire(ctx context.Context, snapshot *workspace.Snapshot, r Reque
 		return lease, nil
 	}
 	s.release(srv)
-	if neverRan := srv.synced.Load() == nil; isNavigator && neverRan && ctx.Err() == nil {
+	neverRan := srv.synced.Load() == nil
+	if isNavigator && neverRan && ctx.Err() == nil && !s.isRetired(srv) {
 		s.abandonNavigator(err)
 		return s.Acquire(ctx, snapshot, r)
 	}
 	return nil, err
+}
+
+func (s *Set) isRetired(srv *server) bool {
+	return !slices.Contains(s.running(), srv)
 }
 
 // claim counts one more user of a server. It retires those that no longer fit the project.
@@ -214,15 +219,20 @@ func (s *Set) claim(r Request) (srv *server, isNavigator bool, err error) {
 	if s.closed {
 		return nil, false, fmt.Errorf("%w: its workspace was closed", lspclient.ErrDown)
 	}
-	profiles := map[bool]*profile.Profile{false: p, true: navigator}
+	profileFor := func(k key) *profile.Profile {
+		if k.isNavigator {
+			return navigator
+		}
+		return p
+	}
 	for k, running := range s.servers {
-		if k.language == r.Language && running.profile != profiles[k.isNavigator] {
+		if k.language == r.Language && running.profile != profileFor(k) {
 			s.retireLocked(k)
 		}
 	}
 	k := key{r.Language, r.Variant, navigator != nil && !r.OwnVersion}
 	if s.servers[k] == nil {
-		s.servers[k] = newServer(s, profiles[k.isNavigator], r.Variant)
+		s.servers[k] = newServer(s, profileFor(k), r.Variant)
 	}
 	srv = s.servers[k]
 	srv.users++

@@ -39,10 +39,11 @@ func readTSProjects(project profile.Project) *tsProjects {
 	return p
 }
 
-func (p *tsProjects) extendedFiles() []string {
+// settingsFiles include those that are referred to and do not exist yet.
+func (p *tsProjects) settingsFiles() []string {
 	var files []string
 	for _, config := range p.all {
-		files = append(files, config.Extended...)
+		files = slices.Concat(files, config.Extended, config.References)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
