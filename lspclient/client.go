@@ -197,9 +197,12 @@ func (c *Client) request(ctx context.Context, method string, params, result any)
 		if refusal.Code == jsonrpc2.MethodNotFound {
 			return fmt.Errorf("%s: %s is %w", c.launch.Profile.Name, method, ErrUnsupported)
 		}
+		// After a cancelled search for references, pyright 1.1.414 can fail every later one like this.
+		if strings.Contains(refusal.Message, "_token.cancel is not a function") {
+			c.kill("can no longer search for references")
+			return c.Err()
+		}
 		dropped := refusal.Code == requestCancelled || refusal.Code == contentModified || refusal.Code == serverCancelled
-		// pyright 1.1.414 can fail like this when one search for references cancels another.
-		dropped = dropped || strings.Contains(refusal.Message, "_token.cancel is not a function")
 		if !dropped || attempt == attempts {
 			return fmt.Errorf("%s: %w", c.launch.Profile.Name, err)
 		}

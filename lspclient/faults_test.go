@@ -235,3 +235,8 @@ func TestNullReportIsNotACleanFile(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestServerThatCannotRecoverFromACancellationIsDown(t *testing.T) {
+	c := startFake(t, lsptest.Script{FailOn: references, Failure: "this._token.cancel is not a function"}, 0)
+	wantDown(t, ask(t.Context(), c), "can no longer search for references")
+}

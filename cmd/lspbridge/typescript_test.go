@@ -52,7 +52,7 @@ export const sizes = [new Map()].includes(new Map());
 	p.write("node_modules/typescript/package.json", `{"version": "6.0.2"}`)
 	p.want(0, "no errors", "diagnostics", "src")
 	p.want(0, "chosen because TypeScript 6.0.2 is installed", "doctor")
-	p.want(0, "chosen by your settings; tsserver6 would fit", "doctor", "--server", "typescript=native")
+	p.want(0, "chosen by your settings; tsserver6 would fit", "doctor", "--server", "typescript=tsserver")
 }
 
 func TestLargeScripts(t *testing.T) {

@@ -1,6 +1,7 @@
 package lsptest
 
 import (
+	"cmp"
 	"bufio"
 	"context"
 	"encoding/json"
@@ -62,7 +63,7 @@ func (f *fake) serve() error {
 			f.reply(m, `"error":{"code":-32801,"message":"content modified"}`)
 		case on(f.FailOn):
 			if m.ID != nil {
-				f.reply(m, `"error":{"code":-32603,"message":"lsptest: failure"}`)
+				f.reply(m, fmt.Sprintf(`"error":{"code":-32603,"message":%q}`, cmp.Or(f.Failure, "lsptest: failure")))
 			}
 		case on(Await):
 			f.awaited = append(f.awaited, m)

@@ -41,6 +41,8 @@ type Script struct {
 	// the code -32603 (internal error) and the message "lsptest: failure". The
 	// server stays up. A notification has no answer, so it is just dropped.
 	FailOn string
+	// Failure takes the place of that message, unless it is "".
+	Failure string
 	// Stray prints text that is no message before each message.
 	Stray bool
 	// Lives confines the faults to the first so many processes; 0 means all.
