@@ -63,6 +63,12 @@ func (a *Attempt) HasNoErrors(s *workspace.Source) (sound, isSure bool) {
 	return false, false
 }
 
+// ShowsRenameErrors reports whether [Attempt.HasNoErrors] is sure about the errors that a rename can cause.
+func (a *Attempt) ShowsRenameErrors(s *workspace.Source) bool {
+	names := a.names(s)
+	return names != nil && names.ShowsRenameErrors()
+}
+
 // IsResolvedInProcess reports whether [Attempt.Definition] needs no server for a site.
 func (a *Attempt) IsResolvedInProcess(at Site) bool {
 	names := a.names(at.Source)

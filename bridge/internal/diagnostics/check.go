@@ -62,9 +62,8 @@ func (c *checker) check(files []*workspace.File) {
 }
 
 // passClean counts the files that surely have no error as checked, and returns the others.
-// It asks no server. ServerHasLooked means that the errors which only a library's types would
-// show have been ruled out for the main build.
-func (c *checker) passClean(files []*workspace.File, serverHasLooked bool) []*workspace.File {
+// It asks no server.
+func (c *checker) passClean(files []*workspace.File, e Edit) []*workspace.File {
 	var sources []*workspace.Source
 	for _, f := range files {
 		if len(c.passed)+len(sources) == maxPassed || !c.a.ChecksInProcess(f.LanguageName()) {
@@ -78,7 +77,8 @@ func (c *checker) passClean(files []*workspace.File, serverHasLooked bool) []*wo
 	for _, s := range sources {
 		sound, isSure := c.a.HasNoErrors(s)
 		view := c.a.View(s)
-		if sound && (isSure || serverHasLooked && view.IsDefault() && !view.NeedsOpen(s.File)) {
+		serverHasLooked := e.KeepsShapes && view.IsDefault() && !view.NeedsOpen(s.File)
+		if sound && (isSure || serverHasLooked || e.IsRename && c.a.ShowsRenameErrors(s)) {
 			c.passed, c.checked[s.Path] = append(c.passed, s.Path), true
 		}
 	}

@@ -51,11 +51,11 @@ func Inspect(a *attempt.Attempt, e Edit, paths, dependents []string, deadline ti
 		// A server knows more than types, such as which imports are allowed, so it sees all new code.
 		hasNewCode := func(path string) bool { return !e.IsRename && slices.Contains(e.Changed, path) }
 		c.check(filesAt(inner, attempt.Keep(paths, hasNewCode)))
-		c.check(c.passClean(filesAt(inner, slices.DeleteFunc(slices.Clone(paths), hasNewCode)), e.KeepsShapes))
+		c.check(c.passClean(filesAt(inner, slices.DeleteFunc(slices.Clone(paths), hasNewCode)), e))
 		inner.GapForAbsentDependents(paths)
 		others := withoutBundles(inner, filesAt(inner, attempt.Keep(dependents, func(path string) bool { return !slices.Contains(paths, path) })))
 		all := len(others)
-		others = c.passClean(others, e.KeepsShapes)
+		others = c.passClean(others, e)
 		var left []*workspace.File
 		if len(others) <= fewDependents {
 			c.check(others)

@@ -65,7 +65,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 		a.Note("no source file differs from git HEAD; give a path to check others")
 	}
 	c := newProjectChecker(a)
-	c.checkNearest(withoutBundles(a, slices.Concat(files[:changedFiles], c.passClean(files[changedFiles:], false))))
+	c.checkNearest(withoutBundles(a, slices.Concat(files[:changedFiles], c.passClean(files[changedFiles:], Edit{}))))
 	c.noteSettings()
 
 	isChanged := func(h format.Hit) bool {

@@ -318,6 +318,49 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestWhereAnUnreadTypeCanHideWhatARenameBreaks(t *testing.T) {
+	const library = `
+-- cache/ex.test/!near@v1.0.0/more.go --
+package near
+
+import "ex.test/far/v2"
+
+type Holder struct{ Closer far.Closer }
+type Closers []far.Closer
+type Taker interface{ Take(far.Closer) }
+type Box[T far.Closer] struct{}
+
+func (Holder) Set(far.Closer)  {}
+func (Holder) Reset()          {}
+func Use(far.Closer)           {}
+func Pick[T far.Closer]()      {}
+func Later() func(far.Closer)  { return nil }
+`
+	for body, shows := range map[string]bool{
+		"s.Close(); h.Reset()":          true,
+		"_ = []near.Holder{h}":          true,
+		"h.Set(s)":                      false,
+		"h.Closer = s":                  false,
+		"h = near.Holder{Closer: s}":    false,
+		"h = near.Holder{s}":            false,
+		"_ = []near.Holder{{s}}":        false,
+		"_ = append(near.Closers{}, s)": false,
+		"near.Use(s)":                   false,
+		"near.Later()(s)":               false,
+		"near.Pick[store.Store]()":      false,
+		"var _ near.Box[store.Store]":   false,
+		"var _ near.Taker":              false,
+		"var _ near.Wrapper":            false,
+	} {
+		f := newFixture(t, "linux", withLibraries+library+"-- root/p.go --\npackage p\nimport (\"ex.test/m/store\"; \"ex.test/Near\")\n"+
+			"func g(s store.Store, h near.Holder) { "+body+" }\n")
+		names, _ := f.at("p.go", "g")
+		if sound, isSure := names.HasNoErrors(); !sound || isSure || names.ShowsRenameErrors() != shows {
+			t.Errorf("%s: sound %v, sure %v, shows %v", body, sound, isSure, names.ShowsRenameErrors())
+		}
+	}
+}
+
 func TestImplements(t *testing.T) {
 	f := newFixture(t, "linux", withLibraries+`
 -- root/p.go --

@@ -248,14 +248,17 @@ func (l *loader) typesConfig(found imports, report func(types.Error)) *types.Con
 		Importer: found, FakeImportC: true, Sizes: types.SizesFor("gc", l.config.Context.GOARCH),
 		Error: func(err error) {
 			e, _ := errors.AsType[types.Error](err)
-			// Such an error is probably about an unread type, and spoils nothing further.
-			e.Soft = e.Soft || strings.Contains(e.Msg, "invalid type")
+			e.Soft = e.Soft || isAboutUnread(e)
 			if !strings.HasPrefix(e.Msg, "could not import") {
 				report(e)
 			}
 		},
 	}
 }
+
+// isAboutUnread recognises an error that is probably none, and spoils nothing further.
+// go/types drops these itself once an import of the package has failed.
+func isAboutUnread(e types.Error) bool { return strings.Contains(e.Msg, "invalid type") }
 
 // prepare parses a unit and loads its imports.
 func (l *loader) prepare(ctx context.Context, u unit) (*prepared, error) {
@@ -293,7 +296,7 @@ func (l *loader) prepare(ctx context.Context, u unit) (*prepared, error) {
 		facts: facts, path: from.list.importPath(dir, u.name), files: own,
 		positions: l.positions, snapshot: l.snapshot, relative: l.relative, errors: map[token.Pos]bool{},
 	}
-	p.config = l.typesConfig(found, func(e types.Error) { p.errors[e.Pos] = p.errors[e.Pos] || !e.Soft })
+	p.config = l.typesConfig(found, p.record)
 	p.config.GoVersion = from.list.goVersion
 	return p, nil
 }

@@ -33,7 +33,10 @@ type Names struct {
 	hasErrors bool
 	// usesUnread means that an error could hide behind a type that was not read.
 	usesUnread bool
-	methodSets map[int]*MethodSet
+	// touchesUnread means that a value may be given such a type right here. An unread
+	// type in some field of a struct does not count, unless the file uses that field.
+	touchesUnread bool
+	methodSets    map[int]*MethodSet
 }
 
 type use struct {
@@ -70,6 +73,10 @@ func (n *Names) HasNoErrors() (sound, isSure bool) {
 	return !n.hasErrors && !n.facts.isUnsound, !n.usesUnread
 }
 
+// ShowsRenameErrors reports whether any error that a rename causes in the file would be
+// found. A rename changes no type but by a name, so an unread one hides an error only where it is used.
+func (n *Names) ShowsRenameErrors() bool { return !n.touchesUnread }
+
 // MayImport reports whether the file's package may depend on that of a file of the workspace.
 func (n *Names) MayImport(file string) bool { return n.facts.leaves || n.facts.reads[path.Dir(file)] }
 
@@ -88,13 +95,25 @@ type prepared struct {
 	relative  func(string) (string, bool)
 
 	// errors are true if they can leave a name unresolved.
-	errors  map[token.Pos]bool
+	errors map[token.Pos]bool
+	// doubts are where an error is probably due to an unread type.
+	doubts  []token.Pos
 	info    types.Info
 	targets map[token.Pos]*Target
 	// origins hold a target for each file, less its offset.
 	origins map[*token.File]Target
 	// unread remembers [prepared.holdsUnread].
 	unread map[types.Type]bool
+	// exposed remembers [prepared.exposesUnread].
+	exposed map[types.Type]bool
+}
+
+func (p *prepared) record(e types.Error) {
+	if isAboutUnread(e) {
+		p.doubts = append(p.doubts, e.Pos)
+	} else {
+		p.errors[e.Pos] = p.errors[e.Pos] || !e.Soft
+	}
 }
 
 // check leaves a package with a syntax error to gopls, which repairs some.
@@ -109,7 +128,7 @@ func (p *prepared) check() map[*workspace.File]*Names {
 	checked, _ := p.config.Check(p.path, p.positions, treesOf(p.files), &p.info) // Errors have been reported.
 	p.dropErrorsAboutUnread(checked)
 	p.targets, p.origins = map[token.Pos]*Target{}, map[*token.File]Target{}
-	p.unread = map[types.Type]bool{}
+	p.unread, p.exposed = map[types.Type]bool{}, map[types.Type]bool{}
 	facts := p.facts
 	found := map[*workspace.File]*Names{}
 	sets := map[types.Type]*MethodSet{}
@@ -119,6 +138,7 @@ func (p *prepared) check() map[*workspace.File]*Names {
 			p.readErrors(n, f.tree, decl)
 			p.readUses(n, f.tree, decl, sets)
 		}
+		n.touchesUnread = n.touchesUnread && n.usesUnread
 		slices.SortFunc(n.uses, func(x, y use) int { return cmp.Compare(x.offset, y.offset) })
 		n.uses = slices.Clone(n.uses)
 		found[f.listed] = n
@@ -149,6 +169,9 @@ func (p *prepared) dropErrorsAboutUnread(checked *types.Package) {
 // readErrors knows that an error in a body stays there. Any other can spoil a type for all its users.
 func (p *prepared) readErrors(n *Names, tree *ast.File, decl ast.Decl) {
 	function, _ := decl.(*ast.FuncDecl)
+	if slices.ContainsFunc(p.doubts, func(at token.Pos) bool { return decl.Pos() <= at && at <= decl.End() }) {
+		n.markUnread()
+	}
 	for at, spoils := range p.errors {
 		if at < decl.Pos() || at > decl.End() {
 			continue
@@ -178,7 +201,11 @@ func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[ty
 			}
 		case *ast.BasicLit:
 			// After a failed import, go/types drops any error that has these words, even in a quotation.
-			n.usesUnread = n.usesUnread || strings.Contains(node.Value, "invalid type") || strings.Contains(node.Value, "invalid operand")
+			if strings.Contains(node.Value, "invalid type") || strings.Contains(node.Value, "invalid operand") {
+				n.markUnread()
+			}
+		case *ast.CompositeLit:
+			n.touchesUnread = n.touchesUnread || maySetUnnamedFields(node)
 		case *ast.Ident:
 			offset := int(node.Pos() - tree.FileStart)
 			mayBeHidden, isMember := afterDot[node]
@@ -186,11 +213,15 @@ func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[ty
 			field, _ := object.(*types.Var)
 			embedsUnknown := field != nil && field.Embedded() && p.info.Uses[node] == nil
 			if isMember && (object == nil || mayBeHidden) || embedsUnknown {
-				n.uses, n.usesUnread = append(n.uses, use{offset, nil}), true
+				n.uses = append(n.uses, use{offset, nil})
+				n.markUnread()
 			} else if target := p.targetOf(object); target != nil {
 				n.uses = append(n.uses, use{offset, target})
 				_, isLabel := object.(*types.Label) // Its type is invalid.
-				n.usesUnread = n.usesUnread || !isLabel && p.holdsUnread(object.Type())
+				if !isLabel && p.holdsUnread(object.Type()) {
+					n.usesUnread = true
+					n.touchesUnread = n.touchesUnread || p.exposesUnread(object.Type())
+				}
 			}
 			if owner := ownerOf(p.info.Defs[node]); owner != nil {
 				if sets[owner] == nil {
@@ -200,6 +231,17 @@ func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[ty
 			}
 		}
 	}
+}
+
+func (n *Names) markUnread() { n.usesUnread, n.touchesUnread = true, true }
+
+// maySetUnnamedFields is true of T{a, b}, where no name shows the types of the fields.
+func maySetUnnamedFields(literal *ast.CompositeLit) bool {
+	if _, isList := literal.Type.(*ast.ArrayType); isList || len(literal.Elts) == 0 {
+		return false
+	}
+	_, isKeyed := literal.Elts[0].(*ast.KeyValueExpr)
+	return !isKeyed
 }
 
 // targetOf returns nil for an imported package's name and for a built-in, which gopls describes better.

@@ -35,24 +35,42 @@ func embedsUnread(t types.Type) bool {
 
 // holdsUnread reports whether an unread type is part of a type, at any depth. Two such types
 // can pass for identical, so a conversion or an assignment to an interface goes unchecked.
-func (p *prepared) holdsUnread(t types.Type) bool {
+func (p *prepared) holdsUnread(t types.Type) bool { return reachesUnread(t, p.unread, partsOf) }
+
+// exposesUnread is [prepared.holdsUnread] without the members of named structs, since
+// a file that uses one of those spells its name.
+func (p *prepared) exposesUnread(t types.Type) bool {
+	return reachesUnread(t, p.exposed, func(t types.Type) []types.Type {
+		named, isNamed := types.Unalias(t).(*types.Named)
+		if _, isStruct := t.Underlying().(*types.Struct); !isNamed || !isStruct {
+			return partsOf(t)
+		}
+		if embedsUnread(t) {
+			return []types.Type{types.Typ[types.Invalid]}
+		}
+		return genericPartsOf(named)
+	})
+}
+
+// reachesUnread adds its findings to known.
+func reachesUnread(t types.Type, known map[types.Type]bool, partsOf func(types.Type) []types.Type) bool {
 	seen := map[types.Type]bool{}
 	var visit func(types.Type) bool
 	visit = func(t types.Type) bool {
-		if known, ok := p.unread[t]; ok || seen[t] {
-			return known
+		if reaches, ok := known[t]; ok || seen[t] {
+			return reaches
 		}
 		seen[t] = true
 		if t.Underlying() == types.Typ[types.Invalid] || slices.ContainsFunc(partsOf(t), visit) {
-			p.unread[t] = true
+			known[t] = true
 		}
-		return p.unread[t]
+		return known[t]
 	}
 	if visit(t) {
 		return true
 	}
 	for part := range seen { // Only now is it sure that no cycle leads from these to an unread type.
-		p.unread[part] = false
+		known[part] = false
 	}
 	return false
 }
@@ -61,7 +79,7 @@ func partsOf(t types.Type) (parts []types.Type) {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		// An instance's own methods could name ever new instances.
-		parts = append(slices.Collect(t.TypeArgs().Types()), t.Origin().Underlying())
+		parts = append(genericPartsOf(t), t.Origin().Underlying())
 		for method := range t.Origin().Methods() {
 			parts = append(parts, method.Type())
 		}
@@ -82,6 +100,17 @@ func partsOf(t types.Type) (parts []types.Type) {
 		parts = []types.Type{t.Elem()}
 	case *types.Signature:
 		parts = slices.Concat(typesIn(t.Params()), typesIn(t.Results()))
+		for parameter := range t.TypeParams().TypeParams() {
+			parts = append(parts, parameter)
+		}
+	}
+	return parts
+}
+
+func genericPartsOf(t *types.Named) []types.Type {
+	parts := slices.Collect(t.TypeArgs().Types())
+	for parameter := range t.TypeParams().TypeParams() {
+		parts = append(parts, parameter)
 	}
 	return parts
 }
