@@ -7,7 +7,6 @@
 package bridge
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -94,6 +93,8 @@ type Request struct {
 	// Options, as with an MCP host. In a repository with several worktrees, an edit
 	// must then name its own with a path, or it fails with [ErrMiss].
 	CallerMayHaveMoved bool `json:"caller_may_have_moved,omitempty"`
+	// EveryLanguage makes warming start the servers of languages with few files too.
+	EveryLanguage bool `json:"every_language,omitempty"`
 	// Progress, if set, is told about once a second what is being waited for.
 	Progress func(message string) `json:"-"`
 }
@@ -209,7 +210,7 @@ func (b *Bridge) Warm(ctx context.Context, r Request) (*format.WorkspaceStatus, 
 	}
 	defer release()
 	defer s.report(r.Progress)()
-	return s.warm(ctx, cmp.Or(r.Timeout, backgroundTimeout))
+	return s.warm(ctx, r)
 }
 
 // Prewarm implements [Service].

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -22,6 +23,8 @@ const (
 	quietPeriod = 300 * time.Millisecond
 	// parseBatch is how many files are loaded under one lease.
 	parseBatch = 100
+	// serverGrowth is how many bytes a server must gain while warming to be worth a restart.
+	serverGrowth = 1 << 30
 )
 
 // background runs one job while no question is being answered.
@@ -68,7 +71,7 @@ func (s *session) resumeBackground() {
 	}
 	s.background.start(delay, func(ctx context.Context) {
 		if !s.loaded.Load() {
-			_, _ = s.warm(ctx, backgroundTimeout) // whatever fails, the next question reports
+			_, _ = s.warm(ctx, Request{}) // whatever fails, the next question reports
 		} else if snapshot := s.Servers.Latest(); snapshot != nil {
 			workspace.Index(ctx, snapshot.Files)
 			releaseMemory(ctx)
@@ -88,14 +91,18 @@ func releaseMemory(ctx context.Context) {
 }
 
 // warm starts the servers, proves each with a question, and fills the caches.
-func (s *session) warm(ctx context.Context, timeout time.Duration) (*format.WorkspaceStatus, error) {
+func (s *session) warm(ctx context.Context, r Request) (*format.WorkspaceStatus, error) {
 	defer s.preparing.Store(nil)
-	deadline := time.Now().Add(timeout)
+	deadline := time.Now().Add(cmp.Or(r.Timeout, backgroundTimeout))
 	snapshot, err := s.Barrier(ctx)
 	if err != nil {
 		return nil, err
 	}
-	probed, err := s.Run(ctx, snapshot, deadline, attempt.Limits{}, warmup.Servers)
+	probe := func(a *attempt.Attempt) (*format.Answer, error) { return warmup.Servers(a, r.EveryLanguage) }
+	probed, err := s.Run(ctx, snapshot, deadline, attempt.Limits{}, probe)
+	if err == nil && ctx.Err() == nil && s.Servers.RetireGrown(serverGrowth) {
+		probed, err = s.Run(ctx, nil, deadline, attempt.Limits{}, probe)
+	}
 	if err != nil {
 		return nil, err
 	}

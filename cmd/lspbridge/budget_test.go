@@ -132,6 +132,19 @@ GET /API/v1/chart
 	p.want(0, "\x1b[35mapi/views.py\x1b[0m", "search", "Charts", "--color", "always")
 }
 
+func TestWarmingLeavesARareLanguageForItsFirstQuestion(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "-- static/menu.js --\nfunction toggle() {}\ntoggle()\n")
+	for i := range 25 {
+		p.write(fmt.Sprintf("m%d.py", i), "def run(): pass\n")
+	}
+	if warmed := p.want(0, "python: ", "warm").stdout; strings.Contains(warmed, "typescript") {
+		t.Errorf("the server of one script was started:\n%s", warmed)
+	}
+	p.want(0, "typescript: ", "doctor", "--no-daemon")
+	p.want(0, "1 reference, complete", "refs", "toggle")
+}
+
 func TestWrongUsage(t *testing.T) {
 	t.Parallel()
 	p := newTextProject(t, "-- a.txt --\none\n")

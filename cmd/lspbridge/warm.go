@@ -14,7 +14,7 @@ import (
 )
 
 func warmCommand() *cobra.Command {
-	return loadCommand("warm", "Load a workspace, and return when it is ready", func(status *format.WorkspaceStatus) {
+	return loadCommand("warm", "Load a workspace, and return when it is ready", bridge.Request{}, func(status *format.WorkspaceStatus) {
 		for i := range status.Servers {
 			status.Servers[i].Probe = ""
 		}
@@ -23,7 +23,8 @@ func warmCommand() *cobra.Command {
 }
 
 func doctorCommand() *cobra.Command {
-	return loadCommand("doctor", "Check each language's server with a real query, and say how to fix what fails", func(status *format.WorkspaceStatus) {
+	const short = "Check each language's server with a real query, and say how to fix what fails"
+	return loadCommand("doctor", short, bridge.Request{EveryLanguage: true}, func(status *format.WorkspaceStatus) {
 		for _, line := range []string{
 			"lspbridge " + currentVersion(), "configuration: " + userConfigPath(), "cache: " + profile.CacheDir(), "sockets: " + daemon.RuntimeDir(),
 		} {
@@ -42,14 +43,14 @@ func doctorCommand() *cobra.Command {
 	})
 }
 
-func loadCommand(name, short string, report func(*format.WorkspaceStatus)) *cobra.Command {
+func loadCommand(name, short string, request bridge.Request, report func(*format.WorkspaceStatus)) *cobra.Command {
 	var f workspaceFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: name + " [DIR]", Short: short, Example: "  lspbridge " + name + "\n  lspbridge " + name + " ~/src/app", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.roots = slices.Concat(args, f.roots)
-			status, err := f.load(cmd.Context())
+			status, err := f.load(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -69,7 +70,7 @@ func loadCommand(name, short string, report func(*format.WorkspaceStatus)) *cobr
 	return cmd
 }
 
-func (f *workspaceFlags) load(ctx context.Context) (*format.WorkspaceStatus, error) {
+func (f *workspaceFlags) load(ctx context.Context, request bridge.Request) (*format.WorkspaceStatus, error) {
 	opts, err := f.options()
 	if err != nil {
 		return nil, err
@@ -81,5 +82,6 @@ func (f *workspaceFlags) load(ctx context.Context) (*format.WorkspaceStatus, err
 	defer service.Close()
 	progress := newProgress()
 	defer progress.clear()
-	return service.Warm(ctx, bridge.Request{Timeout: f.timeout, Progress: progress.show})
+	request.Timeout, request.Progress = f.timeout, progress.show
+	return service.Warm(ctx, request)
 }

@@ -25,6 +25,8 @@ func gopls() *Profile {
 		// gopls 0.23 loads a new package only when asked about a file in it.
 		OnCreate:    NudgeByDefinition,
 		Diagnostics: Pull,
+		// On Prometheus, gopls 0.23 holds 4.5 GB after it has filled its cache, and 1.5 GB otherwise.
+		CachesOnDisk: true,
 		InitializationOptions: map[string]any{
 			"pullDiagnostics": true,
 			// Keeps gopls from checking the whole workspace after every change.

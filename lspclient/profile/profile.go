@@ -47,8 +47,11 @@ type Profile struct {
 	// ReparsesOnlyOpened means that an open file does not see a change in
 	// another until it is opened again.
 	ReparsesOnlyOpened bool
-	OnCreate           Nudge
-	Diagnostics        DiagnosticStyle
+	// CachesOnDisk means that a second process needs less memory than the one
+	// that filled the cache.
+	CachesOnDisk bool
+	OnCreate     Nudge
+	Diagnostics  DiagnosticStyle
 
 	pinned *pinnedPackage
 	// inspect checks a program found by Locate and completes the result.

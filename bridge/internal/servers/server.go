@@ -51,7 +51,9 @@ type syncState struct {
 	snapshot *workspace.Snapshot
 	stamps   stamps
 	loaded   *atomic.Bool
-	memo     *sync.Map
+	// loadedMemory is the size of the process when it had loaded, if it caches on disk.
+	loadedMemory *atomic.Int64
+	memo         *sync.Map
 	// soundModules holds the folders of the Go modules that are known to load.
 	soundModules *sync.Map
 	// embedded maps a Go file to what its patterns matched when gopls last looked.
@@ -97,7 +99,7 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 	// Taken first, so that whatever the server might miss comes later as a change.
 	state := &syncState{
 		server: srv, snapshot: srv.set.latest.Load(), stamps: stamps{}, loaded: new(atomic.Bool),
-		memo: new(sync.Map), soundModules: new(sync.Map), embedded: new(sync.Map),
+		loadedMemory: new(atomic.Int64), memo: new(sync.Map), soundModules: new(sync.Map), embedded: new(sync.Map),
 	}
 	launch, err := srv.prepare(ctx, exe, state)
 	if err != nil {
@@ -206,7 +208,10 @@ func (srv *server) lease(ctx context.Context, snapshot *workspace.Snapshot) (*Le
 			return nil, err
 		}
 		if state != nil {
-			state.loaded.Store(true)
+			wasLoaded := state.loaded.Swap(true)
+			if !wasLoaded && srv.profile.CachesOnDisk {
+				state.loadedMemory.Store(client.Memory())
+			}
 			return newLease(ctx, state)
 		}
 	}

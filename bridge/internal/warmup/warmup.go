@@ -30,16 +30,22 @@ const (
 
 // Servers loads each language that has source files, by asking its server a real
 // question in each of the largest projects. The notes of the answer hold the
-// outcome for each language, as "language: text".
-func Servers(a *attempt.Attempt) (*format.Answer, error) {
+// outcome for each language, as "language: text". A rare language is left for
+// its first question, unless everyLanguage is set.
+func Servers(a *attempt.Attempt, everyLanguage bool) (*format.Answer, error) {
+	sources := 0
 	byLanguage := map[string][]*workspace.File{}
 	for _, f := range a.Snapshot.Files {
 		if f.Language != nil && !f.Ignored && a.Servers.Profile(f.LanguageName()) != nil {
 			byLanguage[f.LanguageName()] = append(byLanguage[f.LanguageName()], f)
+			sources++
 		}
 	}
 	attempt.Each(slices.Sorted(maps.Keys(byLanguage)), func(_ int, language string) {
 		files := byLanguage[language]
+		if isRare(len(files), sources) && !everyLanguage {
+			return
+		}
 		if files[0].Traits().OftenAuxiliary && len(byLanguage) > 1 {
 			if missing, ok := errors.AsType[*profile.MissingError](a.Unavailable(language)); ok {
 				a.Note("%s: %v", language, missing)
@@ -59,6 +65,13 @@ func Servers(a *attempt.Attempt) (*format.Answer, error) {
 		a.Note("%s: %s", language, outcome)
 	})
 	return &format.Answer{}, nil
+}
+
+// isRare reports whether a language has so few of the source files that its server
+// will seldom be needed, and will start quickly if it is. Django's JavaScript is one.
+func isRare(files, sources int) bool {
+	const few, share = 200, 20
+	return files < few && files*share < sources
 }
 
 // projects groups the files of one language by their nearest project file,
