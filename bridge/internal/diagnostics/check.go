@@ -77,7 +77,7 @@ func (c *checker) passClean(files []*workspace.File, e Edit) []*workspace.File {
 	for _, s := range sources {
 		sound, isSure := c.a.HasNoErrors(s)
 		view := c.a.View(s)
-		serverHasLooked := e.KeepsShapes && view.IsDefault() && !view.NeedsOpen(s.File)
+		serverHasLooked := e.ClearedByServer && view.IsDefault() && !view.NeedsOpen(s.File)
 		if sound && (isSure || serverHasLooked || e.IsRename && c.a.ShowsRenameErrors(s)) {
 			c.passed, c.checked[s.Path] = append(c.passed, s.Path), true
 		}

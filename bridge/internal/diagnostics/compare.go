@@ -26,7 +26,7 @@ type Inspection struct {
 	Errors []format.Hit
 	// Tried are the paths that were within the limits.
 	Tried []string
-	// Checked holds the paths that a server did check.
+	// Checked holds the paths that were checked.
 	Checked  map[string]bool
 	Complete bool
 	Notes    []string
@@ -36,9 +36,9 @@ type Inspection struct {
 type Edit struct {
 	Changed  []string
 	IsRename bool
-	// KeepsShapes means a rename that changes no type's fields. Such a rename can only
-	// break an interface, and the server has looked for that.
-	KeepsShapes bool
+	// ClearedByServer means a rename that can only break an interface, and that the
+	// server has found to break none.
+	ClearedByServer bool
 }
 
 // Inspect checks all of paths, and as many of dependents as the limits allow. It is

@@ -32,8 +32,8 @@ type Plan struct {
 	Affected []*workspace.Source
 	// IsRename means that one name takes the place of another, and nothing else changes.
 	IsRename bool
-	// KeepsShapes means a rename that changes the name of no field.
-	KeepsShapes bool
+	// ClearedByServer is as in [diagnostics.Edit].
+	ClearedByServer bool
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
 	Reword func(string) string
 	// MayBreak is false of a dependent file in which the edit cannot cause an error. It may be nil.
@@ -125,7 +125,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	}
 
 	paths := checkedPaths(append(changed, plan.Affected...))
-	made := diagnostics.Edit{Changed: checkedPaths(changed), IsRename: plan.IsRename, KeepsShapes: plan.KeepsShapes}
+	made := diagnostics.Edit{Changed: checkedPaths(changed), IsRename: plan.IsRename, ClearedByServer: plan.ClearedByServer}
 	// Half of the time that is left goes to each check, before and after.
 	before := diagnostics.Inspect(a, made, paths, dependents(a, plan, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
 	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: plan.Request, Rewrites: rewrites}); err != nil {

@@ -93,3 +93,21 @@ func mayEmbed(a *attempt.Attempt, language, name string) []site {
 	}
 	return attempt.Unique(heirs)
 }
+
+// MayShareMethods reports whether a method's type may embed another, or be embedded in one.
+func MayShareMethods(a *attempt.Attempt, method *symbol.Symbol) bool {
+	return slices.ContainsFunc(a.CodeSites(method.Language(), method.Owner), func(use site) bool {
+		around := a.Outline(use.Source).Around(use.Offset, (*source.Decl).IsType)
+		if use.Has(source.Declares) && a.DeclAt(use).Is(source.Field) {
+			return true
+		}
+		if around == nil {
+			return false
+		}
+		// An alias, or a type that is defined by another, has what that one embeds.
+		if !around.Is(source.Struct, source.Interface) {
+			return true
+		}
+		return around.At == use.Offset && len(around.Bases) > 0 || slices.Contains(around.Bases, use.Offset)
+	})
+}

@@ -51,6 +51,8 @@ type renaming struct {
 	proposed map[site]string
 	// chosen is the new text for each site that will change.
 	chosen map[site]string
+	// overruledServer means that a server's objection was set aside.
+	overruledServer bool
 }
 
 // Options are what a rename can be asked besides the two names.
@@ -225,10 +227,7 @@ const maxOtherFiles = 50
 
 func (r *renaming) plan() *edit.Plan {
 	either := regexp.MustCompile(`\b(` + regexp.QuoteMeta(r.old) + `|` + regexp.QuoteMeta(r.new) + `)\b`)
-	plan := &edit.Plan{Request: r.request(), MayBreak: r.mayBreak(), IsRename: true}
-	plan.KeepsShapes = len(r.members) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(r.chosen)), func(at site) bool {
-		return at.IsCode() && at.Has(source.Declares) && r.a.DeclAt(at).Is(source.Field, source.Property)
-	})
+	plan := &edit.Plan{Request: r.request(), MayBreak: r.mayBreak(), IsRename: true, ClearedByServer: r.isClearedByServer()}
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}

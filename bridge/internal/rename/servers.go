@@ -3,10 +3,12 @@ package rename
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
@@ -54,9 +56,11 @@ func (r *renaming) askServers() error {
 		if isForeign(r.a, member.Site) || !isWorthAsking {
 			continue
 		}
-		if err := r.askServer(member.Site); err != nil && !r.isAnsweredByFamily(err) {
+		err := r.askServer(member.Site)
+		if err != nil && !r.isAnsweredByFamily(err) {
 			return err
 		}
+		r.overruledServer = r.overruledServer || err != nil
 	}
 	return nil
 }
@@ -118,12 +122,38 @@ func (r *renaming) chooseFromVerdicts() {
 
 // followEmbeddedFields renames the uses of a field that takes its name from the type.
 func (r *renaming) followEmbeddedFields() {
+	if !r.changesField() {
+		return
+	}
 	for _, at := range r.Sites(format.Other) {
 		target := r.Verdicts[at].Target
+		// The search did not need to know what such a name means.
+		if r.a.DependsOnLibrary(at) && r.a.MayImport(at, r.Symbol.Site) {
+			if targets := r.a.Targets(at); len(targets) == 1 {
+				target = targets[0]
+			}
+		}
 		if target.Exists() && r.chosen[target] != "" && r.a.DeclAt(target).Is(source.Field) {
 			r.chosen[at] = r.new
 		}
 	}
+}
+
+func (r *renaming) changesField() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(r.chosen)), func(at site) bool {
+		return at.IsCode() && at.Has(source.Declares) && r.a.DeclAt(at).Is(source.Field, source.Property)
+	})
+}
+
+// isClearedByServer reports whether the server has already looked for all that the rename
+// could break where the name is not spelled. gopls 0.23 looks for a broken interface, but
+// stops at its first objection, and misses one that breaks by a clash of promoted methods.
+// It does not see that two struct types differ once a field has another name.
+func (r *renaming) isClearedByServer() bool {
+	mayClash := func(member *symbol.Symbol) bool {
+		return member.IsMember() && member.Traits().ImplicitInterfaces && hierarchy.MayShareMethods(r.a, member)
+	}
+	return len(r.members) > 0 && !r.overruledServer && !r.changesField() && !slices.ContainsFunc(r.members, mayClash)
 }
 
 // takeProposals is for a file with no tree, where only the server knows a shorthand.

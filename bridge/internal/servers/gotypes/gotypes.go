@@ -174,12 +174,12 @@ func (c *Checker) finish(u unit, result *checked, reads map[string]bool, err err
 type changes struct {
 	// packages and tests hold folders.
 	packages, tests map[string]bool
-	// modules means that imports may lead elsewhere now.
+	// modules means that imports, or symbolic links, may lead elsewhere now.
 	modules bool
 }
 
 func changesBetween(old, current *workspace.Snapshot) changes {
-	found := changes{packages: map[string]bool{}, tests: map[string]bool{}}
+	found := changes{packages: map[string]bool{}, tests: map[string]bool{}, modules: !slices.Equal(old.Links, current.Links)}
 	current.Diff(old, func(before, after *workspace.File) {
 		file := cmp.Or(after, before).Path
 		switch {

@@ -152,6 +152,10 @@ func sound(s store.Inner, f near.File, w near.Wrapper, b both) {
 	b.Close()
 }
 
+func skipped(f near.File) {
+	_ = f.Far.Value().(*store.Store)
+}
+
 func faulty(g near.File) {
 	undeclared.Close()
 }
@@ -178,6 +182,7 @@ func g( {
 		// The unread type may have the method at the same depth, or nearer.
 		"b.Close":          "library",
 		"undeclared.Close": "unknown",
+		"(*store.Store":    "unknown",
 	} {
 		f.want("use/use.go", text, want)
 	}

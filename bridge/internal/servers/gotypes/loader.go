@@ -56,13 +56,13 @@ type facts struct {
 	reads map[string]bool
 	// isUnsound means that an import is missing or a declaration has an error.
 	isUnsound bool
-	// leaves means that an unread package may import any of the workspace.
-	leaves bool
+	// mayImportAny means that an unread package may import any of the workspace.
+	mayImportAny bool
 }
 
 func (f *facts) add(other facts) {
 	maps.Copy(f.reads, other.reads)
-	f.isUnsound, f.leaves = f.isUnsound || other.isUnsound, f.leaves || other.leaves
+	f.isUnsound, f.mayImportAny = f.isUnsound || other.isUnsound, f.mayImportAny || other.mayImportAny
 }
 
 func newLoader(config Config, snapshot *workspace.Snapshot) *loader {
@@ -229,8 +229,8 @@ func isWorthReading(place location, files []file, from importer) bool {
 }
 
 // leaveUnread learns only a package's name, from its smallest files.
-func (l *loader) leaveUnread(files []file, leaves bool) (*imported, error) {
-	p := &imported{facts: facts{reads: map[string]bool{}, leaves: leaves}}
+func (l *loader) leaveUnread(files []file, mayImportAny bool) (*imported, error) {
+	p := &imported{facts: facts{reads: map[string]bool{}, mayImportAny: mayImportAny}}
 	slices.SortStableFunc(files, func(x, y file) int { return int(x.size - y.size) })
 	for i := 0; i < len(files) && (p.name == "" || p.name == "main"); i++ {
 		one, err := l.parseAll(files[i:i+1], parser.PackageClauseOnly)

@@ -78,7 +78,9 @@ func (n *Names) HasNoErrors() (sound, isSure bool) {
 func (n *Names) ShowsRenameErrors() bool { return !n.touchesUnread }
 
 // MayImport reports whether the file's package may depend on that of a file of the workspace.
-func (n *Names) MayImport(file string) bool { return n.facts.leaves || n.facts.reads[path.Dir(file)] }
+func (n *Names) MayImport(file string) bool {
+	return n.facts.mayImportAny || n.facts.reads[path.Dir(file)]
+}
 
 // MethodSet returns the methods of the type that is declared at an offset, or that
 // declares the method there. It returns nil for anything else.
@@ -188,16 +190,20 @@ func (p *prepared) readErrors(n *Names, tree *ast.File, decl ast.Decl) {
 }
 
 func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[types.Type]*MethodSet) {
-	// afterDot holds the members and keys, and whether an unread type may hide the one that was found.
-	afterDot := map[*ast.Ident]bool{}
+	// members are the names that an unread type may declare, and hidden those of them
+	// for which it may take the place of the declaration that was found.
+	members, hidden := map[*ast.Ident]bool{}, map[*ast.Ident]bool{}
 	for node := range ast.Preorder(decl) {
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			selection := p.info.Selections[node]
-			afterDot[node.Sel] = selection != nil && len(selection.Index()) > 1 && embedsUnread(selection.Recv())
+			hidden[node.Sel] = selection != nil && len(selection.Index()) > 1 && embedsUnread(selection.Recv())
+			// A skipped name before the dot may be a package of the workspace.
+			qualifier, _ := node.X.(*ast.Ident)
+			members[node.Sel] = qualifier == nil || !p.wasSkipped(qualifier)
 		case *ast.KeyValueExpr:
 			if key, ok := node.Key.(*ast.Ident); ok {
-				afterDot[key] = false
+				members[key] = true
 			}
 		case *ast.BasicLit:
 			// After a failed import, go/types drops any error that has these words, even in a quotation.
@@ -208,12 +214,13 @@ func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[ty
 			n.touchesUnread = n.touchesUnread || maySetUnnamedFields(node)
 		case *ast.Ident:
 			offset := int(node.Pos() - tree.FileStart)
-			mayBeHidden, isMember := afterDot[node]
 			object := cmp.Or(p.info.Uses[node], p.info.Defs[node])
 			field, _ := object.(*types.Var)
 			embedsUnknown := field != nil && field.Embedded() && p.info.Uses[node] == nil
-			if isMember && (object == nil || mayBeHidden) || embedsUnknown {
+			if members[node] && object == nil || hidden[node] || embedsUnknown {
 				n.uses = append(n.uses, use{offset, nil})
+				n.markUnread()
+			} else if p.wasSkipped(node) {
 				n.markUnread()
 			} else if target := p.targetOf(object); target != nil {
 				n.uses = append(n.uses, use{offset, target})
@@ -231,6 +238,13 @@ func (p *prepared) readUses(n *Names, tree *ast.File, decl ast.Decl, sets map[ty
 			}
 		}
 	}
+}
+
+// wasSkipped reports whether go/types never looked at a name. Beside an unread type it
+// passes over whole operands, such as the T in lib.Get().(T).
+func (p *prepared) wasSkipped(name *ast.Ident) bool {
+	_, isDeclared := p.info.Defs[name]
+	return !isDeclared && p.info.Uses[name] == nil
 }
 
 func (n *Names) markUnread() { n.usesUnread, n.touchesUnread = true, true }

@@ -94,6 +94,10 @@ func partsOf(t types.Type) (parts []types.Type) {
 		}
 	case *types.TypeParam:
 		parts = []types.Type{t.Constraint()}
+	case *types.Union:
+		for term := range t.Terms() {
+			parts = append(parts, term.Type())
+		}
 	case *types.Map:
 		parts = []types.Type{t.Key(), t.Elem()}
 	case interface{ Elem() types.Type }:
