@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
-	"runtime/metrics"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/memory"
 	"github.com/lspbridge/lspbridge/bridge/internal/warmup"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -74,20 +73,11 @@ func (s *session) resumeBackground() {
 			_, _ = s.warm(ctx, Request{}) // whatever fails, the next question reports
 		} else if snapshot := s.Servers.Latest(); snapshot != nil {
 			workspace.Index(ctx, snapshot.Files)
-			releaseMemory(ctx)
+			if ctx.Err() == nil {
+				memory.Release()
+			}
 		}
 	})
-}
-
-// releaseMemory gives back what a large question needed. Go would take minutes to.
-func releaseMemory(ctx context.Context) {
-	const worthReleasing = 32 << 20
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/free:bytes"}, {Name: "/gc/heap/live:bytes"}}
-	metrics.Read(samples)
-	held, live := samples[0].Value.Uint64()+samples[1].Value.Uint64(), samples[2].Value.Uint64()
-	if ctx.Err() == nil && held > live+worthReleasing {
-		debug.FreeOSMemory()
-	}
 }
 
 // warm starts the servers, proves each with a question, and fills the caches.
@@ -115,7 +105,7 @@ func (s *session) warm(ctx context.Context, r Request) (*format.WorkspaceStatus,
 		return nil, err
 	}
 	s.loaded.Store(true)
-	releaseMemory(ctx)
+	memory.Release()
 	status := s.status()
 	for i, server := range status.Servers {
 		for _, note := range probed.Answer.Notes {
