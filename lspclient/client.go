@@ -197,7 +197,7 @@ func (c *Client) request(ctx context.Context, method string, params, result any)
 		if refusal.Code == jsonrpc2.MethodNotFound {
 			return fmt.Errorf("%s: %s is %w", c.launch.Profile.Name, method, ErrUnsupported)
 		}
-		// After a cancelled search for references, pyright 1.1.414 can fail every later one like this.
+		// Once pyright 1.1.414 has failed a search for references like this, it fails every later one.
 		if strings.Contains(refusal.Message, "_token.cancel is not a function") {
 			c.kill("can no longer search for references")
 			return c.Err()
@@ -214,7 +214,7 @@ func (c *Client) call(ctx context.Context, method string, params, result any) er
 	bound, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.life, cancel)()
-	err := protocol.Call(bound, c.conn, method, params, result)
+	err := c.send(bound, method, params, result)
 	if ctx.Err() != nil && err != nil {
 		return ctx.Err()
 	}
@@ -231,6 +231,16 @@ func (c *Client) call(ctx context.Context, method string, params, result any) er
 		return down
 	}
 	return err
+}
+
+// send waits for a request's reply. If ctx ends first, it asks the server to
+// cancel the request, unless that would harm the server.
+func (c *Client) send(ctx context.Context, method string, params, result any) error {
+	if method == protocol.MethodTextDocumentReferences && c.launch.Profile.CannotCancelSearch {
+		_, err := c.conn.Call(ctx, method, params, result)
+		return err
+	}
+	return protocol.Call(ctx, c.conn, method, params, result)
 }
 
 func (c *Client) notify(method string, params any) error {

@@ -123,6 +123,21 @@ func TestCancellation(t *testing.T) {
 	await(t, c, "$/cancelRequest")
 }
 
+func TestSearchThatCannotBeCancelledIsOnlyAbandoned(t *testing.T) {
+	launch, _ := fakeLaunch(t, lsptest.Script{HangOn: references, CrashOn: "$/cancelRequest"})
+	launch.Profile.CannotCancelSearch = true
+	c := start(t, launch, 0)
+	ctx, cancel := context.WithCancel(t.Context())
+	errs := make(chan error)
+	go func() { errs <- ask(ctx, c) }()
+	await(t, c, references)
+	cancel()
+	if err := <-errs; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	await(t, c, references) // A cancellation would have crashed the server by now.
+}
+
 func TestDeadlineLeavesTheServerUp(t *testing.T) {
 	c := startFake(t, lsptest.Script{HangOn: references}, 0)
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

@@ -47,6 +47,9 @@ type Profile struct {
 	// ReparsesOnlyOpened means that an open file does not see a change in
 	// another until it is opened again.
 	ReparsesOnlyOpened bool
+	// CannotCancelSearch means that cancelling a request for references can spoil
+	// later ones, so the client only stops waiting for it.
+	CannotCancelSearch bool
 	// CachesOnDisk means that a second process needs less memory than the one
 	// that filled the cache.
 	CachesOnDisk bool

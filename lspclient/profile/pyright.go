@@ -28,6 +28,8 @@ func pyright() *Profile {
 	p.ReadyLog = regexp.MustCompile(`^(Found \d+ source files?|No source files found)`)
 	// It finds a new file on a timer, unless the file is opened.
 	p.OnCreate = NudgeByOpening
+	// A search that is cancelled before it starts makes every later one fail.
+	p.CannotCancelSearch = true
 	p.Settings = map[string]any{"python": map[string]any{"analysis": map[string]any{
 		"logLevel": "Information", "diagnosticMode": "openFilesOnly", "useLibraryCodeForTypes": true,
 	}}}
