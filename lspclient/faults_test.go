@@ -110,8 +110,9 @@ func TestCrashFailsPendingCalls(t *testing.T) {
 	}
 }
 
-func TestCancellation(t *testing.T) {
-	c := startFake(t, lsptest.Script{HangOn: references}, 0)
+// giveUpOnSearch asks for references, and cancels the context once the server has the request.
+func giveUpOnSearch(t *testing.T, c *lspclient.Client) {
+	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	errs := make(chan error)
 	go func() { errs <- ask(ctx, c) }()
@@ -120,6 +121,11 @@ func TestCancellation(t *testing.T) {
 	if err := <-errs; !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestCancellation(t *testing.T) {
+	c := startFake(t, lsptest.Script{HangOn: references}, 0)
+	giveUpOnSearch(t, c)
 	await(t, c, "$/cancelRequest")
 }
 
@@ -127,14 +133,7 @@ func TestSearchThatCannotBeCancelledIsOnlyAbandoned(t *testing.T) {
 	launch, _ := fakeLaunch(t, lsptest.Script{HangOn: references, CrashOn: "$/cancelRequest"})
 	launch.Profile.CannotCancelSearch = true
 	c := start(t, launch, 0)
-	ctx, cancel := context.WithCancel(t.Context())
-	errs := make(chan error)
-	go func() { errs <- ask(ctx, c) }()
-	await(t, c, references)
-	cancel()
-	if err := <-errs; !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
+	giveUpOnSearch(t, c)
 	await(t, c, references) // A cancellation would have crashed the server by now.
 }
 
