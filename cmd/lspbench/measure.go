@@ -54,6 +54,7 @@ An arm that cannot run is reported as not run, with the reason.`,
 	flags.IntVar(&f.scale, "scale", 10, "also measure lspbridge on this many copies of the first corpus; 1 skips that")
 	flags.DurationVar(&f.CallTimeout, "call-timeout", time.Minute, "limit on one launch or question")
 	flags.DurationVar(&f.PeerTimeout, "peer-timeout", 25*time.Second, "time after which a peer gets no more of a corpus's sampled questions")
+	flags.DurationVar(&f.SerenaTimeout, "serena-timeout", 5*time.Minute, "the same for Serena; --peer-timeout sets this too, if only that is given")
 	flags.DurationVar(&f.IndexTimeout, "index-timeout", 2*time.Minute, "limit on a tool's own command for indexing or warming")
 	flags.StringVar(&f.Lspbridge, "lspbridge", "", "the binary under test (default: beside lspbench, then on PATH)")
 	flags.StringVar(&f.out, "out", "lspbench-results", "folder for the results")
@@ -75,14 +76,17 @@ func (f *measureFlags) check() error {
 		return errors.New("--n, --starts and --scale must be at least 1")
 	case f.Edits < 0:
 		return errors.New("--edits cannot be negative")
-	case f.CallTimeout <= 0 || f.PeerTimeout <= 0 || f.IndexTimeout <= 0:
-		return errors.New("--call-timeout, --peer-timeout and --index-timeout must be positive")
+	case f.CallTimeout <= 0 || f.PeerTimeout <= 0 || f.SerenaTimeout <= 0 || f.IndexTimeout <= 0:
+		return errors.New("--call-timeout, --peer-timeout, --serena-timeout and --index-timeout must be positive")
 	}
 	return nil
 }
 
 func (f *measureFlags) run(cmd *cobra.Command) error {
 	ctx := cmd.Context()
+	if cmd.Flags().Changed("peer-timeout") && !cmd.Flags().Changed("serena-timeout") {
+		f.SerenaTimeout = f.PeerTimeout
+	}
 	err := f.check()
 	if err != nil {
 		return err

@@ -98,6 +98,10 @@ func TestBridgeArmAndScaling(t *testing.T) {
 	}
 	r := measured(t, "--arms", "lspbridge", "--scale", "2", "--lspbridge", program(t, "lspbridge"))
 	checkExact(t, r.Corpora[0], arm.Inline)
+	outlines := r.Corpora[0].Arm(arm.Inline).ColdOutlines
+	if len(outlines) == 0 || !outlines[0].SameAsWarm {
+		t.Errorf("the outlines with nothing running are %+v", outlines)
+	}
 	if len(r.Scaling) != 1 {
 		t.Fatalf("scaling is %+v", r.Scaling)
 	}

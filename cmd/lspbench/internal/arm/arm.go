@@ -114,11 +114,18 @@ type Searcher interface {
 	Search(ctx context.Context, pattern string) (Answer, error)
 }
 
+// An Outliner is a session that can list the declarations of a file.
+type Outliner interface {
+	Outline(ctx context.Context, file string) (string, error)
+}
+
 // Memory is resident memory, in bytes.
 type Memory struct {
 	Total uint64 `json:"total"`
 	// Own leaves out the language servers. It is known only for lspbridge.
 	Own uint64 `json:"own,omitempty"`
+	// Daemon is the part of Own that is not the client's.
+	Daemon uint64 `json:"daemon,omitempty"`
 }
 
 // An Answer is what a tool said, and the places that it claims.

@@ -90,6 +90,11 @@ func (s *bridgeSession) Search(ctx context.Context, pattern string) (Answer, err
 	return d.Answer, err
 }
 
+func (s *bridgeSession) Outline(ctx context.Context, file string) (string, error) {
+	d := dialogue{client: s.client}
+	return d.call(ctx, "outline", arguments{"path": file})
+}
+
 // daemon returns the daemon's process ID, or 0 if none is running.
 func (s *bridgeSession) daemon(ctx context.Context) int {
 	var status struct{ PID int }
@@ -101,13 +106,12 @@ func (s *bridgeSession) daemon(ctx context.Context) int {
 
 // Memory is read from the system, as for every other arm, not from lspbridge's own report.
 func (s *bridgeSession) Memory(ctx context.Context) Memory {
-	own, servers := child.Memory(s.client.PID())
+	client, servers := child.Memory(s.client.PID())
+	var daemon uint64
 	if pid := s.daemon(ctx); pid != 0 {
-		var daemon uint64
 		daemon, servers = child.Memory(pid)
-		own += daemon
 	}
-	return Memory{Total: own + servers, Own: own}
+	return Memory{Total: client + daemon + servers, Own: client + daemon, Daemon: daemon}
 }
 
 // Close spares the daemon, which is the first client's child and serves the next one.

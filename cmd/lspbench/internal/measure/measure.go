@@ -32,6 +32,8 @@ type Options struct {
 	IndexTimeout time.Duration
 	// PeerTimeout is the time after which a peer gets no more of a corpus's sampled questions.
 	PeerTimeout time.Duration
+	// SerenaTimeout is the same for Serena, the closest peer, which is meant to answer them all.
+	SerenaTimeout time.Duration
 
 	Progress io.Writer
 	// Transcript, if set, gets every call and its answer.

@@ -11,6 +11,10 @@ import (
 	"github.com/lspbridge/lspbridge/cmd/lspbench/internal/results"
 )
 
+// peerRepeats is how many of its questions a peer is asked twice. The strata take turns,
+// so that is five of each. Peers keep no answers, and all would double the time of a run.
+const peerRepeats = 20
+
 // A trial takes one arm through one corpus.
 type trial struct {
 	*Bench
@@ -21,6 +25,8 @@ type trial struct {
 	arm     arm.Arm
 	scratch corpus.Corpus
 	session arm.Session
+	// coldOutlines are the texts of result.ColdOutlines.
+	coldOutlines []string
 }
 
 // run returns an error only if the arm could not be started at all.
@@ -31,7 +37,7 @@ func (t *trial) run(ctx context.Context) error {
 		starts = 1
 	}
 	if t.result.Name == arm.Inline {
-		if err := t.askColdDefinitions(ctx); err != nil {
+		if err := t.askWithNothingRunning(ctx); err != nil {
 			return err
 		}
 	}
@@ -52,6 +58,7 @@ func (t *trial) run(ctx context.Context) error {
 	}
 	t.askQuestions(ctx)
 	t.result.Memory = t.session.Memory(ctx)
+	t.compareOutlines(ctx)
 	if err := t.askAfterEdits(ctx); err != nil {
 		return err
 	}
@@ -90,27 +97,6 @@ func (t *trial) coldStart(ctx context.Context) error {
 	return nil
 }
 
-// askColdDefinitions asks for a few definitions of each kind, each with nothing running.
-func (t *trial) askColdDefinitions(ctx context.Context) error {
-	asked := map[oracle.Stratum]int{}
-	for _, q := range t.plan.questions {
-		if q.Kind != oracle.Definition || asked[q.Stratum] == t.Starts {
-			continue
-		}
-		asked[q.Stratum]++
-		t.stop(ctx)
-		if err := t.prepare(ctx, 1); err != nil {
-			return err
-		}
-		sample, err := t.launch(ctx, q)
-		if err != nil {
-			return err
-		}
-		t.result.ColdDefinitions = append(t.result.ColdDefinitions, sample)
-	}
-	return nil
-}
-
 // launch starts a client and asks a question, timing the two together.
 func (t *trial) launch(ctx context.Context, q oracle.Question) (results.Sample, error) {
 	ms, err := timed(ctx, t.CallTimeout, t.connect)
@@ -128,14 +114,17 @@ func (t *trial) connect(ctx context.Context) (err error) {
 }
 
 func (t *trial) askQuestions(ctx context.Context) {
-	started := time.Now()
+	started, limit := time.Now(), t.PeerTimeout
+	if t.result.Name == arm.Serena {
+		limit = t.SerenaTimeout
+	}
 	for i, q := range t.plan.questions {
-		if ctx.Err() != nil || arm.IsPeer(t.result.Name) && time.Since(started) > t.PeerTimeout {
-			t.note("stopped after %d of %d questions, at the time limit of %s", i, len(t.plan.questions), t.PeerTimeout)
+		if ctx.Err() != nil || arm.IsPeer(t.result.Name) && time.Since(started) > limit {
+			t.note("stopped after %d of %d questions, at the time limit of %s", i, len(t.plan.questions), limit)
 			return
 		}
 		sample, _ := t.ask(ctx, q)
-		if sample.Error == "" {
+		if sample.Error == "" && (!arm.IsPeer(t.result.Name) || i < peerRepeats) {
 			if _, ms, err := t.call(ctx, q); err == nil {
 				sample.RepeatMS = ms
 			} else {

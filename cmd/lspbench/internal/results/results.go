@@ -47,11 +47,20 @@ type Arm struct {
 	// Cold and NewClient are timed from launch. A cold sample includes indexing.
 	Cold      []Sample `json:"cold,omitempty"`
 	NewClient []Sample `json:"new_client,omitempty"`
-	// ColdDefinitions are timed from launch too. They are taken of lspbridge alone.
+	// ColdDefinitions and ColdOutlines are timed from launch too. They are taken of lspbridge alone.
 	ColdDefinitions []Sample   `json:"cold_definitions,omitempty"`
+	ColdOutlines    []Outline  `json:"cold_outlines,omitempty"`
 	Questions       []Sample   `json:"questions,omitempty"`
 	Edits           []Sample   `json:"edits,omitempty"`
 	Memory          arm.Memory `json:"memory"`
+}
+
+// An Outline is the outline of one file, asked for with nothing running.
+type Outline struct {
+	Path string  `json:"path"`
+	MS   float64 `json:"ms"`
+	// SameAsWarm says that the warmed workspace gave the same text.
+	SameAsWarm bool `json:"same_as_warm"`
 }
 
 // A Sample is one scored answer.

@@ -41,6 +41,7 @@ func TestTargets(t *testing.T) {
 		Arm{
 			Name: arm.Inline, Questions: []Sample{answer("f", 30, 50, 0), answer("g", 50, 900, 0)},
 			Cold: []Sample{answer("o", 500, 1, 1)}, NewClient: []Sample{answer("o", 20, 1, 0)},
+			ColdOutlines: []Outline{{MS: 40, SameAsWarm: true}, {MS: 40}},
 		},
 		Arm{Name: arm.Serena, Questions: []Sample{answer("f", 1, 100, 0), answer("g", 1, 5, 1)}, NewClient: []Sample{answer("o", 4000, 1, 0)}},
 		Arm{Name: arm.CCLSP, NewClient: []Sample{answer("o", 400, 1, 0)}},
@@ -50,6 +51,7 @@ func TestTargets(t *testing.T) {
 		{Measure: "Precision and recall (references, distinctive)", Value: 1, Met: true},
 		{Measure: "Repeated question (references, distinctive)", Value: 0.2, Met: true},
 		{Measure: "New question (references, distinctive)", Value: 4},
+		{Measure: "An outline with nothing running", Value: 2},                                 // quick, but one differs
 		{Measure: "Cold start", Value: 0.5},                                                    // quick, but incomplete
 		{Measure: "New client", Value: 0.05, Met: true},                                        // codegraph is no LSP peer
 		{Measure: "Tokens to a right answer (references, distinctive)", Value: 0.5, Met: true}, // only f is right in both

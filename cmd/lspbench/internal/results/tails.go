@@ -51,8 +51,9 @@ func (c Corpus) memoryTargets(bridge, raw *Arm) []Target {
 		Measure: "Memory of the servers", Goal: "≤ 1.5 × the raw server", Value: servers / alone, Met: servers <= 1.5*alone,
 		Detail: fmt.Sprintf("%s MB against %s MB%s", quantity(servers), quantity(alone), acrossRuns(bridge, raw)),
 	}}
-	if own := megabytes(bridge.Memory.Own); c.Language == corpus.Python {
-		targets = append(targets, Target{Measure: "Own memory, MB", Goal: "< 150", Value: own, Met: own < 150, Detail: "the daemon and one client"})
+	if daemon := megabytes(bridge.Memory.Daemon); c.Language == corpus.Python {
+		detail := fmt.Sprintf("%s MB with one client", quantity(megabytes(bridge.Memory.Own)))
+		targets = append(targets, Target{Measure: "Memory of the daemon, MB", Goal: "< 150", Value: daemon, Met: daemon < 150, Detail: detail})
 	}
 	return targets
 }

@@ -58,7 +58,7 @@ func (c Corpus) Targets() []Target {
 	}
 
 	coldDefinition := ratio("A definition with nothing running", 10, "rg -nw", bridge, rg, samples(bridge.ColdDefinitions).times(), grep)
-	targets = append(targets, coldDefinition.requireRight(bridge.ColdDefinitions), c.newClientTarget(bridge))
+	targets = append(targets, coldDefinition.requireRight(bridge.ColdDefinitions), coldOutlineTarget(bridge, rg, grep), c.newClientTarget(bridge))
 	if raw != nil {
 		targets = slices.Concat(targets, c.slowReferencesTargets(bridge, raw), c.memoryTargets(bridge, raw))
 	}
@@ -101,6 +101,23 @@ func accuracyTarget(bridge *Arm, stratum oracle.Stratum) Target {
 	t.Value = math.Floor(t.Value*100+1e-9) / 100
 	t.Met = t.Value == 1
 	t.Detail = fmt.Sprintf("precision %s, recall %s", fraction(precision), fraction(recall))
+	return t
+}
+
+func coldOutlineTarget(bridge, rg *Arm, grep []float64) Target {
+	var times []float64
+	differing := 0
+	for _, outline := range bridge.ColdOutlines {
+		times = append(times, outline.MS)
+		if !outline.SameAsWarm {
+			differing++
+		}
+	}
+	t := ratio("An outline with nothing running", 10, "rg -nw", bridge, rg, times, grep)
+	if differing > 0 {
+		t.Met = false
+		t.Detail += fmt.Sprintf("; %d of %d differed from the warm answer", differing, len(times))
+	}
 	return t
 }
 
