@@ -43,9 +43,11 @@ type Attempt struct {
 	*state
 	// ctx bounds waiting for servers. See [Attempt.Within].
 	ctx context.Context
+	// build, if set, is where every file is looked at. See [Attempt.InBuild].
+	build servers.Variant
 }
 
-// state is shared by an attempt and its time-limited copies.
+// state is shared by an attempt and its copies.
 type state struct {
 	Scope
 	Limits
@@ -177,7 +179,7 @@ func (s Scope) begin(ctx context.Context, deadline time.Time, limits Limits, sna
 // [Attempt.OutOfTime]. Call stop when done.
 func (a *Attempt) Within(limit time.Duration) (limited *Attempt, stop func()) {
 	ctx, cancel := context.WithTimeout(a.ctx, limit)
-	return &Attempt{a.state, ctx}, cancel
+	return &Attempt{a.state, ctx, a.build}, cancel
 }
 
 // OutOfTime reports whether the limit of [Attempt.Within] has run out, and the

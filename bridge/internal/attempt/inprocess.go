@@ -13,7 +13,10 @@ import (
 
 type (
 	inProcessKey struct{ language string }
-	namesKey     struct{ *workspace.Source }
+	namesKey     struct {
+		*workspace.Source
+		build servers.Variant
+	}
 )
 
 // ChecksInProcess reports whether names in a language are resolved without a server first.
@@ -27,7 +30,7 @@ func (a *Attempt) names(s *workspace.Source) *servers.Names {
 	if !a.ChecksInProcess(s.LanguageName()) {
 		return nil
 	}
-	return Remember(a, namesKey{s}, func() *servers.Names {
+	return Remember(a, namesKey{s, a.build}, func() *servers.Names {
 		names, err := a.Servers.Names(a.question, a.Snapshot, s, a.View(s))
 		if errors.Is(err, workspace.ErrChanged) {
 			a.fail(s.Path, err)

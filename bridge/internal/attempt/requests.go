@@ -47,7 +47,20 @@ func (a *Attempt) Definition(at Site) ([]Site, bool) {
 	if ok && isImported && len(found) == 0 {
 		a.explainFailedImport(at)
 	}
-	return found, ok
+	return a.withoutLentSignatures(at, found), ok
+}
+
+// withoutLentSignatures drops the method from the definitions of a call of a variable.
+// After "const f = x.f.bind(x)", TypeScript's servers give both for "f()".
+func (a *Attempt) withoutLentSignatures(call Site, targets []Site) []Site {
+	if len(targets) < 2 || !call.Has(source.Call) || call.Has(source.Member) {
+		return targets
+	}
+	isVariable := func(t Site) bool { return a.DeclAt(t).Is(source.Variable, source.Constant) && !t.Has(source.Shorthand) }
+	if !slices.ContainsFunc(targets, isVariable) {
+		return targets
+	}
+	return Keep(targets, func(t Site) bool { return !a.DeclAt(t).Is(source.Method) })
 }
 
 // Targets is [Attempt.Definition] for a caller to whom a failure and an

@@ -1,6 +1,7 @@
 package attempt
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -24,7 +25,17 @@ func (a *Attempt) View(s *workspace.Source) servers.View {
 		view = a.Servers.View(a.Snapshot, s)
 		a.views[s] = view
 	}
+	view.Variant = cmp.Or(a.build, view.Variant)
 	return view
+}
+
+// InBuild returns the same attempt for looking at files in another build than their
+// own. It is only for files of which [Attempt.IsAlsoIn] is true.
+func (a *Attempt) InBuild(build servers.Variant) *Attempt { return &Attempt{a.state, a.ctx, build} }
+
+// IsAlsoIn reports whether a file is part of a build other than its own.
+func (a *Attempt) IsAlsoIn(build servers.Variant, s *workspace.Source) bool {
+	return servers.HasViews(s.File) && a.View(s).Variant != build && a.Servers.Includes(build, s)
 }
 
 // reserve returns a function that waits for a server. Only the first few variants get one.

@@ -1,10 +1,12 @@
 package diagnostics
 
 import (
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 	"github.com/lspbridge/lspbridge/lspclient"
@@ -31,6 +33,8 @@ type checker struct {
 	comparing bool
 	// checkOf returns nil for a file that its language's usual server checks.
 	checkOf func(*workspace.File) *profile.Check
+	// builds are those in which a file is checked besides its own.
+	builds []servers.Variant
 }
 
 func newChecker(a *attempt.Attempt) *checker {
@@ -49,6 +53,7 @@ func (c *checker) check(files []*workspace.File) {
 			}
 		}
 		found := c.diagnose(sources)
+		c.addOtherBuilds(found, sources)
 		for _, s := range sources {
 			if problems, ok := found[s]; ok {
 				c.checked[s.Path] = true
@@ -73,16 +78,32 @@ func (c *checker) passClean(files []*workspace.File, e Edit) []*workspace.File {
 			sources = append(sources, s)
 		}
 	}
-	c.a.CheckAll(sources)
+	doubtful := mayHaveErrors(c.a, sources, e)
+	for _, build := range c.builds {
+		maps.Copy(doubtful, mayHaveErrors(c.a.InBuild(build), c.alsoIn(build, sources), e))
+	}
 	for _, s := range sources {
-		sound, isSure := c.a.HasNoErrors(s)
-		view := c.a.View(s)
-		serverHasLooked := e.ClearedByServer && view.IsDefault() && !view.NeedsOpen(s.File)
-		if sound && (isSure || serverHasLooked || e.IsRename && c.a.ShowsRenameErrors(s)) {
+		if !doubtful[s] {
 			c.passed, c.checked[s.Path] = append(c.passed, s.Path), true
 		}
 	}
 	return attempt.Keep(files, func(f *workspace.File) bool { return !c.checked[f.Path] })
+}
+
+// mayHaveErrors returns the files that a check in this process cannot clear.
+func mayHaveErrors(a *attempt.Attempt, sources []*workspace.Source, e Edit) map[*workspace.Source]bool {
+	a.CheckAll(sources)
+	doubtful := map[*workspace.Source]bool{}
+	for _, s := range sources {
+		sound, isSure := a.HasNoErrors(s)
+		view := a.View(s)
+		serverHasLooked := e.ClearedByServer && view.IsDefault() && !view.NeedsOpen(s.File)
+		isClear := sound && (isSure || serverHasLooked || e.IsRename && a.ShowsRenameErrors(s))
+		if !isClear {
+			doubtful[s] = true
+		}
+	}
+	return doubtful
 }
 
 // checkUntil takes step files at once, and stops at a time or at maxFiles. The caller

@@ -48,6 +48,7 @@ func Inspect(a *attempt.Attempt, e Edit, paths, dependents []string, deadline ti
 	var found Inspection
 	outcome, err := a.Subquestion(deadline, func(inner *attempt.Attempt) (*format.Answer, error) {
 		c := newChecker(inner)
+		c.builds = buildsOfEdit(inner, e)
 		// A server knows more than types, such as which imports are allowed, so it sees all new code.
 		hasNewCode := func(path string) bool { return !e.IsRename && slices.Contains(e.Changed, path) }
 		c.check(filesAt(inner, attempt.Keep(paths, hasNewCode)))

@@ -65,6 +65,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 		a.Note("no source file differs from git HEAD; give a path to check others")
 	}
 	c := newProjectChecker(a)
+	c.builds = buildsOf(a, changes)
 	c.checkNearest(withoutBundles(a, slices.Concat(files[:changedFiles], c.passClean(files[changedFiles:], Edit{}))))
 	c.noteSettings()
 

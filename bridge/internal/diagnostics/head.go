@@ -59,7 +59,7 @@ func inspectHead(a *attempt.Attempt, head *workspace.Head, changes []imports.Cha
 			origins[h.Path] = origin(h.Path, changes)
 		}
 	}
-	known := errorsAtHead(a, head, attempt.Keep(slices.Sorted(maps.Values(origins)), func(path string) bool { return path != "" }))
+	known := errorsAtHead(a, head, buildsOf(a, changes), attempt.Keep(slices.Sorted(maps.Values(origins)), func(path string) bool { return path != "" }))
 	for path, origin := range origins {
 		old, checked := known[origin]
 		found.Checked[path] = checked || origin == ""
@@ -141,9 +141,9 @@ func (m *headMemory) update(key string, found map[string][]format.Hit) map[strin
 }
 
 // errorsAtHead has no entry for a path that could not be checked. A note says why.
-func errorsAtHead(a *attempt.Attempt, head *workspace.Head, paths []string) map[string][]format.Hit {
+func errorsAtHead(a *attempt.Attempt, head *workspace.Head, builds []servers.Variant, paths []string) map[string][]format.Hit {
 	memory := headMemories.Get(a.Workspace, func() *headMemory { return &headMemory{} })
-	key := headKey(a, head)
+	key := fmt.Sprint(headKey(a, head), builds)
 	known := memory.update(key, nil)
 	var missing, languages []string
 	for _, path := range slices.Compact(paths) {
@@ -157,7 +157,7 @@ func errorsAtHead(a *attempt.Attempt, head *workspace.Head, paths []string) map[
 	}
 	var found map[string][]format.Hit
 	outcome, err := a.AtHead(head, languages, func(inner *attempt.Attempt) (*format.Answer, error) {
-		found = checkCopy(inner, missing, a.Workspace.Root())
+		found = checkCopy(inner, builds, missing, a.Workspace.Root())
 		return &format.Answer{}, nil
 	})
 	if err != nil {
@@ -172,8 +172,9 @@ func errorsAtHead(a *attempt.Attempt, head *workspace.Head, paths []string) map[
 }
 
 // checkCopy words each error as it would be in the workspace at root.
-func checkCopy(a *attempt.Attempt, paths []string, root string) map[string][]format.Hit {
+func checkCopy(a *attempt.Attempt, builds []servers.Variant, paths []string, root string) map[string][]format.Hit {
 	c := newProjectChecker(a)
+	c.builds = builds
 	c.check(filesAt(a, paths))
 	found := map[string][]format.Hit{}
 	for path := range c.checked {

@@ -40,7 +40,7 @@ func (r *renaming) chooseMentions(policy Mentions) {
 			}
 			continue
 		}
-		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at) || r.isDocLink(at))
+		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at) && !review.IsPlainWord(at) || r.isDocLink(at))
 		if policy == allMentions || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
 			r.chosen[at] = r.new
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
@@ -82,7 +83,10 @@ type View struct {
 
 // HasViews reports whether a file is in a language that has build configurations.
 // All other files have the zero View.
-func HasViews(f *workspace.File) bool { return f.Language != nil && f.Language.Name() == "go" }
+func HasViews(f *workspace.File) bool { return HasVariants(f.Language) }
+
+// HasVariants reports whether a language, which may be nil, has build configurations.
+func HasVariants(language lang.Language) bool { return language != nil && language.Name() == "go" }
 
 // IsDefault reports whether the main server builds the file.
 func (v View) IsDefault() bool { return v.Variant == Variant{} && !v.Unbuildable && !v.NeverBuilt }
@@ -115,6 +119,21 @@ func (s *Set) View(snapshot *workspace.Snapshot, source *workspace.Source) View 
 		view.Variant = variant
 	}
 	return view
+}
+
+// VariantOf returns the build that some version of a Go file belongs to.
+func (s *Set) VariantOf(name string, content []byte) Variant {
+	file, c := goFile{path.Base(name), content}, s.build().context
+	if file.isIn(c) {
+		return Variant{}
+	}
+	variant, _ := file.variant(c) // A file in no build has the zero value.
+	return variant
+}
+
+// Includes reports whether a build has a Go file.
+func (s *Set) Includes(build Variant, source *workspace.Source) bool {
+	return goFile{path.Base(source.Path), source.Bytes()}.isIn(build.context(s.build().context))
 }
 
 // placeOf returns the part of a view that a file's folder decides.
