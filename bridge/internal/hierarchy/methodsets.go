@@ -98,16 +98,17 @@ func mayEmbed(a *attempt.Attempt, language, name string) []site {
 func MayShareMethods(a *attempt.Attempt, method *symbol.Symbol) bool {
 	return slices.ContainsFunc(a.CodeSites(method.Language(), method.Owner), func(use site) bool {
 		around := a.Outline(use.Source).Around(use.Offset, (*source.Decl).IsType)
-		if use.Has(source.Declares) && a.DeclAt(use).Is(source.Field) {
+		// An embedded field has no name of its own, so it never ranks as Named.
+		if d := a.DeclAt(use); use.Has(source.Declares) && d.Is(source.Field) && d.Rank != source.Named {
 			return true
 		}
 		if around == nil {
 			return false
 		}
 		// An alias, or a type that is defined by another, has what that one embeds.
-		if !around.Is(source.Struct, source.Interface) {
-			return true
+		if around.At == use.Offset {
+			return len(around.Bases) > 0 || around.DefinedBy != 0
 		}
-		return around.At == use.Offset && len(around.Bases) > 0 || slices.Contains(around.Bases, use.Offset)
+		return around.DefinedBy == use.Offset || slices.Contains(around.Bases, use.Offset)
 	})
 }

@@ -77,6 +77,8 @@ type Decl struct {
 	Decorators []string
 	// Bases are the offsets of the last name of each base type.
 	Bases []int
+	// DefinedBy is the offset of the B in "type A B" or "type A = *B", or 0.
+	DefinedBy int
 	// List is the list that the declaration is an item of, if it is one.
 	List *List
 

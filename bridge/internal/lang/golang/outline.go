@@ -186,6 +186,9 @@ func (r *reader) typeSpec(spec *ast.TypeSpec, span source.Span, in scope) *sourc
 	case *ast.InterfaceType:
 		d.Kind, d.HeaderEnd, d.Structural = source.Interface, r.offset(t.Methods.Opening), true
 	}
+	if other := lastName(spec.Type); other != nil {
+		d.DefinedBy = r.offset(other.Pos())
+	}
 	if spec.TypeParams != nil {
 		r.visit(spec.TypeParams, scope{d, source.Local})
 	}
