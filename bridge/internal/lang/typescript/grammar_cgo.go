@@ -3,7 +3,6 @@
 package typescript
 
 import (
-	javascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/treesitter"
@@ -12,5 +11,4 @@ import (
 func init() {
 	plainGrammar = treesitter.NewGrammar(typescript.LanguageTypescript())
 	tsxGrammar = treesitter.NewGrammar(typescript.LanguageTSX())
-	jsGrammar = treesitter.NewGrammar(javascript.Language())
 }

@@ -34,17 +34,14 @@ func settleRank(d *source.Decl, body *node, named bool) {
 // member declares a method or a field.
 func (r *reader) member(n *node, in scope) *source.Decl {
 	name := n.Child("name")
-	if n.Is("field_definition") {
-		name = n.Child("property")
-	}
-	isField := n.Is("public_field_definition", "field_definition", "property_signature")
+	isField := n.Is("public_field_definition", "property_signature")
 	if name == nil {
 		return nil
 	}
 	in, named := r.memberScope(n.Parent, in)
 	d := r.add(name, memberKind(n, r.text(name)), n, in)
 	d.Callable = !isField
-	d.Static, d.Optional = n.Find("static", "static get") != nil, n.Find("?") != nil
+	d.Static, d.Optional = n.Find("static") != nil, n.Find("?") != nil
 	d.Abstract = n.Find("abstract") != nil || n.Is("method_signature") && !n.Parent.Is("class_body")
 	d.Constructs, d.Implicit = d.Is(source.Constructor), d.Is(source.Constructor)
 	settleRank(d, n.Parent, named)
@@ -89,7 +86,7 @@ func memberKind(n *node, name string) source.Kind {
 	switch {
 	case n.Is("property_signature") && n.Parent.Is("object_type"):
 		return source.Field
-	case n.Is("public_field_definition", "field_definition", "property_signature"), n.Find("get", "set", "static get") != nil:
+	case n.Is("public_field_definition", "property_signature"), n.Find("get", "set") != nil:
 		return source.Property
 	case name == "constructor" && n.Parent.Is("class_body"):
 		return source.Constructor

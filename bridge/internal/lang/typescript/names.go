@@ -37,7 +37,7 @@ func (r *reader) name(n *node, in scope) {
 	if in.local {
 		role |= source.InFunction
 	}
-	if role.Has(source.Parameter) && (n.Parent.Is("assignment_pattern") || n.Parent.Child("value") != nil && n.Parent.Child("type") == nil) && r.javaScript {
+	if role.Has(source.Parameter) && r.javaScript && hasOnlyDefault(n) {
 		role |= source.Guessed
 	}
 	if r.javaScript && role.Has(source.Declares) && isChangeable(n) {
@@ -51,6 +51,11 @@ func (r *reader) name(n *node, in scope) {
 	if role.Has(source.Declares) && !role.Has(source.Parameter) && !in.local {
 		r.destructured(n, role, in)
 	}
+}
+
+// hasOnlyDefault recognises a parameter with a default value and no type.
+func hasOnlyDefault(n *node) bool {
+	return n.Parent.Is("assignment_pattern") || n.Parent.Child("value") != nil && n.Parent.Child("type") == nil
 }
 
 // isChangeable recognises a variable that is not constant, a container, or an element of one.
@@ -122,7 +127,7 @@ func (r *reader) role(n *node) source.Role {
 }
 
 func declaresByName(n *node) bool {
-	return n.IsField("property", "field_definition") || n.IsField("label", "labeled_statement") ||
+	return n.IsField("label", "labeled_statement") ||
 		n.IsField("name", "function_declaration", "generator_function_declaration", "function_signature",
 			"function_expression", "generator_function", "class_declaration", "abstract_class_declaration", "class",
 			"interface_declaration", "type_alias_declaration", "enum_declaration", "enum_body", "enum_assignment",
@@ -174,8 +179,7 @@ func bindingRole(whole *node) source.Role {
 	case target.IsField("name", "variable_declarator"):
 		return source.Declares
 	case target.IsField("pattern", "required_parameter", "optional_parameter"),
-		target.IsField("parameter", "arrow_function", "catch_clause"),
-		target.Parent.Is("formal_parameters"):
+		target.IsField("parameter", "arrow_function", "catch_clause"):
 		return source.Declares | source.Parameter
 	case target.IsField("left", "for_in_statement") && target.Parent.Child("kind") != nil:
 		return source.Declares

@@ -37,7 +37,7 @@ func (r *reader) declare(n *node, in scope) scope {
 	case "function_expression", "generator_function", "arrow_function", "class":
 		d = r.literal(n, in)
 	case "method_definition", "method_signature", "abstract_method_signature",
-		"public_field_definition", "field_definition", "property_signature":
+		"public_field_definition", "property_signature":
 		d = r.member(n, in)
 	case "pair":
 		d = r.pair(n, in)

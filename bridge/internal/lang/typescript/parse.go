@@ -11,7 +11,7 @@ import (
 type node = treesitter.Node
 
 // The grammars are nil in a build without cgo.
-var plainGrammar, tsxGrammar, jsGrammar *treesitter.Grammar
+var plainGrammar, tsxGrammar *treesitter.Grammar
 
 // A bundle of some size is only split into tokens, which is many times quicker.
 // Nobody asks for its declarations.
@@ -57,22 +57,12 @@ func isLargeBundle(file string, src []byte) bool {
 	return isJavaScript(file) && len(src) > largeBundle && len(src)/(bytes.Count(src, []byte("\n"))+1) > bundleLineBytes
 }
 
+// parse reads JavaScript as TSX, which also covers JSX and most of Flow's annotations.
 func parse(file string, src []byte) (*treesitter.Tree, error) {
-	if path.Ext(file) == ".tsx" {
+	if path.Ext(file) == ".tsx" || isJavaScript(file) {
 		return parseRespelling(tsxGrammar, src)
 	}
-	if !isJavaScript(file) {
-		return parseRespelling(plainGrammar, src)
-	}
-	tree, err := parseRespelling(jsGrammar, src)
-	if err != nil || len(tree.Errors) == 0 {
-		return tree, err
-	}
-	// JavaScript with Flow's annotations is nearly TSX.
-	if typed, err := tsxGrammar.Parse(src); err == nil && len(typed.Errors) == 0 {
-		return typed, nil
-	}
-	return tree, nil
+	return parseRespelling(plainGrammar, src)
 }
 
 func (r *reader) text(n *node) string { return n.Text(r.src) }

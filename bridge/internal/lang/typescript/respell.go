@@ -68,6 +68,9 @@ func (s *speller) respell(i int) {
 	// interface Box<in T, out U>
 	case s.is(i, "in", "out") && s.is(i-1, "<", ",", "in") && s.isWord(i+1) && !s.is(i+1, "extends") && isWithin(token, "type_parameters"):
 		s.blank(i)
+	// interface.on("line"), in JavaScript where that is a variable
+	case s.is(i, "interface") && s.is(i+1, ".", "=", "(", "["):
+		s.out[token.Start] = '_'
 	// export type * from "m"
 	case s.is(i, "type") && s.is(i-1, "export") && s.is(i+1, "*"):
 		s.blank(i)

@@ -100,6 +100,12 @@ export type * from "e"
 4-4 re-export *
 5-5 re-export d
 6-6 re-export *`},
+		{Path: "a.js", Source: `function type(abstract, declare = 1) {
+  interface.on("line", (namespace) => abstract < declare)
+}
+class A { static get module() { return <b>{a}</b> } }`, Want: `1-3 function type
+4-4 class A
+4-4 property A.module callable static`},
 		{Path: "a.ts", Source: `export interface Box<in T, out U = 1> extends A<T> {
   get(): U
 }`, Want: `1-3 interface Box <A
