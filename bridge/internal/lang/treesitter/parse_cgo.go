@@ -62,18 +62,18 @@ func (g *Grammar) Parse(src []byte) (*Tree, error) {
 		return nil, err
 	}
 	src = readable(src)
-	deadline, late := time.Now().Add(timeLimit), false
+	//nolint:staticcheck // In go-tree-sitter 0.25 its successor, a callback, is never freed.
+	parser.SetTimeoutMicros(uint64(timeLimit.Microseconds()))
 	tree := parser.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
-		late = late || time.Now().After(deadline)
-		if late || offset >= len(src) {
+		if offset >= len(src) {
 			return nil
 		}
 		return src[offset:min(offset+chunkSize, len(src))]
 	}, nil, nil)
-	defer tree.Close()
-	if late {
+	if tree == nil {
 		return nil, ErrTooSlow
 	}
+	defer tree.Close()
 	return copyTree(tree.RootNode(), g.names()), nil
 }
 
