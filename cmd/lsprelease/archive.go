@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"time"
 )
 
@@ -21,11 +20,11 @@ type member struct {
 	data []byte
 }
 
-// readMembers reads the files in dir that match, to be packed under folder.
-func readMembers(dir, folder string, mode fs.FileMode, patterns ...string) ([]member, error) {
+// readDocs reads the README, the licences and the manual of a checkout.
+func readDocs(dir string) ([]member, error) {
 	var members []member
 	files := os.DirFS(dir)
-	for _, pattern := range patterns {
+	for _, pattern := range []string{"README.md", "LICENSE*", "docs/*.*"} {
 		names, err := fs.Glob(files, pattern)
 		if err != nil {
 			return nil, err
@@ -35,7 +34,7 @@ func readMembers(dir, folder string, mode fs.FileMode, patterns ...string) ([]me
 			if err != nil {
 				return nil, err
 			}
-			members = append(members, member{path.Join(folder, name), mode, data})
+			members = append(members, member{name, 0o644, data})
 		}
 	}
 	return members, nil

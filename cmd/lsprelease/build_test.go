@@ -21,7 +21,7 @@ func TestLinkerFlags(t *testing.T) {
 }
 
 func TestEnvironment(t *testing.T) {
-	b := build{target: target{"linux", "arm64", "aarch64-linux-musl"}, zig: "/my tools/zig"}
+	b := build{target: target{os: "linux", arch: "arm64", triple: "aarch64-linux-musl"}, zig: "/my tools/zig"}
 	env, err := b.environment()
 	must(t, err)
 	for _, want := range []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=1", "CC='/my tools/zig' cc -target aarch64-linux-musl"} {

@@ -1,4 +1,4 @@
-// Command lsprelease builds lspbridge's release archives and their checksums.
+// Command lsprelease builds lspbridge's release archives, npm packages and wheels, and their checksums.
 // Run it in a checkout:
 //
 //	go run ./cmd/lsprelease [--version V] [--out dist] [--targets linux/amd64,darwin] [--zig PATH]
@@ -33,7 +33,7 @@ func newCommand() *cobra.Command {
 	var r release
 	cmd := &cobra.Command{
 		Use:           "lsprelease",
-		Short:         "Build release archives of lspbridge, with checksums",
+		Short:         "Build release archives, npm packages and wheels of lspbridge, with checksums",
 		Args:          cobra.NoArgs,
 		SilenceErrors: true,
 		SilenceUsage:  true,

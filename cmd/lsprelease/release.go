@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -59,45 +58,43 @@ func (r *release) run(ctx context.Context, progress, notes io.Writer) error {
 	}
 	var checksums []byte
 	for _, t := range targets {
-		name, data, err := r.archive(ctx, t)
-		if err == nil {
-			err = write(name, data)
-		}
+		artifacts, err := r.pack(ctx, t)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}
-		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(data), name)
+		for _, a := range artifacts {
+			if err := write(a.name, a.data); err != nil {
+				return err
+			}
+			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(a.data), a.name)
+		}
 	}
 	return write("SHA256SUMS", checksums)
 }
 
-// archive builds one target, and packs it with the documentation in one folder.
-func (r *release) archive(ctx context.Context, t target) (name string, data []byte, err error) {
+// pack builds one target, and returns its archive and its packages.
+func (r *release) pack(ctx context.Context, t target) ([]artifact, error) {
 	stage, err := os.MkdirTemp("", "lsprelease")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	defer os.RemoveAll(stage)
-	program, extension, pack := "lspbridge", ".tar.gz", packTar
+	c := contents{target: t, version: r.version, program: member{name: "lspbridge", mode: 0o755}}
 	if t.os == "windows" {
-		program, extension, pack = "lspbridge.exe", ".zip", packZip
+		c.program.name += ".exe"
 	}
+	binary := filepath.Join(stage, c.program.name)
 	b := build{target: t, version: r.version, source: r.source, zig: r.zig, stubs: filepath.Join(stage, "stubs")}
-	if err := b.run(ctx, filepath.Join(stage, program)); err != nil {
-		return "", nil, err
+	if err := b.run(ctx, binary); err != nil {
+		return nil, err
 	}
-	folder := strings.Join([]string{"lspbridge", r.version, t.os, t.arch}, "_")
-	members, err := readMembers(stage, folder, 0o755, program)
-	if err != nil {
-		return "", nil, err
+	if c.program.data, err = os.ReadFile(binary); err != nil {
+		return nil, err
 	}
-	docs, err := readMembers(r.source, folder, 0o644, "README.md", "LICENSE*", "docs/*.*")
-	if err != nil {
-		return "", nil, err
+	if c.docs, err = readDocs(r.source); err != nil {
+		return nil, err
 	}
-	var packed bytes.Buffer
-	err = pack(&packed, append(members, docs...))
-	return folder + extension, packed.Bytes(), err
+	return c.artifacts()
 }
 
 func output(cmd *exec.Cmd) (string, error) {

@@ -69,8 +69,17 @@ func TestReleaseOfATaggedCheckout(t *testing.T) {
 	}
 	data, err := os.ReadFile(archives[0])
 	must(t, err)
+	want := fmt.Sprintf("%x  %s\n", sha256.Sum256(data), filepath.Base(archives[0]))
+	for _, pattern := range []string{"dist/lspbridge-1.2.3-*.tgz", "dist/lspbridge-1.2.3-py3-none-*.whl"} {
+		packages, _ := filepath.Glob(pattern)
+		if len(packages) != 1 {
+			t.Fatalf("want one %s, got %v", pattern, packages)
+		}
+		data, err := os.ReadFile(packages[0])
+		must(t, err)
+		want += fmt.Sprintf("%x  %s\n", sha256.Sum256(data), filepath.Base(packages[0]))
+	}
 	for _, dir := range []string{"dist", "again"} {
-		want := fmt.Sprintf("%x  %s\n", sha256.Sum256(data), filepath.Base(archives[0]))
 		if got, _ := os.ReadFile(dir + "/SHA256SUMS"); string(got) != want {
 			t.Errorf("%s has checksums %q, want %q", dir, got, want)
 		}

@@ -50,7 +50,7 @@ func TestStubsFromGoSource(t *testing.T) {
 		"go.mod":                {Data: []byte("module example.test/m\n")},
 		"cmd/lspbridge/main.go": {Data: []byte("package main\nimport _ \"crypto/x509\"\n")},
 	}))
-	b := build{target: target{"darwin", "arm64", "aarch64-macos"}, source: source, zig: "zig"}
+	b := build{target: target{os: "darwin", arch: "arm64", triple: "aarch64-macos"}, source: source, zig: "zig"}
 	files, err := b.standardFiles(t.Context())
 	must(t, err)
 	must(t, writeStubs(stubs, files))
