@@ -79,6 +79,12 @@ type Request struct {
 	// Force makes an edit despite its review list or an incomplete search.
 	Force bool `json:"force,omitempty"`
 
+	// SinceHead makes diagnostics list what has changed since git's HEAD, as with no
+	// Path. A Path then only chooses the worktree.
+	SinceHead bool `json:"since_head,omitempty"`
+	// Edited are the files of a [format.Recheck].
+	Edited []EditedFile `json:"edited,omitempty"`
+
 	// Method and Params are those of a raw LSP request.
 	Method string          `json:"method,omitempty"`
 	Params json.RawMessage `json:"params,omitempty"`
@@ -158,6 +164,9 @@ func (b *Bridge) Close() error {
 func (b *Bridge) Ask(ctx context.Context, r Request) (*format.Answer, error) {
 	if err := r.normalize(); err != nil {
 		return nil, err
+	}
+	if r.Op == format.Recheck {
+		return b.recheck(ctx, r)
 	}
 	routed, err := b.route(r)
 	if err != nil {

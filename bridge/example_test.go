@@ -37,9 +37,9 @@ func Example() {
 	}
 	fmt.Print(format.Text(answer, format.Options{}))
 	// Output:
-	// 1 reference, complete
+	// 3 occurrences: 1 declaration, 1 reference, 1 mention, complete
 	// main.go:4: func greet() {} [declaration]
 	// main.go:6: func main() { greet() } [in main]
-	// mentions (1):
+	// mentions:
 	// main.go:3: // greet is polite.
 }

@@ -76,6 +76,23 @@ func (p *Pool) enter(b *Bridge, root string) (s *session, release func(), err er
 	return w.session, func() { p.leave(w) }, nil
 }
 
+// enterOpen is [Pool.enter] for the most recently used workspace under a root that holds a
+// file, whoever opened it. It returns nil if there is none.
+func (p *Pool) enterOpen(root, file string) (s *session, release func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	open := slices.DeleteFunc(slices.Clone(p.workspaces), func(w *pooled) bool {
+		return w.obsolete || !within(root, w.owner.key.root) || !within(w.owner.key.root, file)
+	})
+	if len(open) == 0 {
+		return nil, nil
+	}
+	w := slices.MaxFunc(open, func(x, y *pooled) int { return x.used.Compare(y.used) })
+	w.users++
+	w.background.pause()
+	return w.session, func() { p.leave(w) }
+}
+
 // findLocked returns a workspace that a caller can use, or nil. It closes those of
 // the same root that it finds to be out of date. Comparing reads the disk, so it
 // lets go of the lock meanwhile, and then looks again.

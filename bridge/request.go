@@ -12,10 +12,13 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
 	"github.com/lspbridge/lspbridge/bridge/internal/edit"
 	"github.com/lspbridge/lspbridge/bridge/internal/impls"
+	"github.com/lspbridge/lspbridge/bridge/internal/importers"
 	"github.com/lspbridge/lspbridge/bridge/internal/outline"
 	"github.com/lspbridge/lspbridge/bridge/internal/raw"
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/rename"
+	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/search"
 	"github.com/lspbridge/lspbridge/bridge/internal/undo"
 	"github.com/lspbridge/lspbridge/format"
@@ -47,7 +50,7 @@ func (r *Request) normalize() error {
 		return fmt.Errorf("symbol is required: a name (Close), a qualified name (Server.Close) or a place (src/a.py:42)")
 	}
 	switch r.Op {
-	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics, format.Undo:
+	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics, format.Undo, format.Recheck:
 	case format.Implementations:
 		return choose("direction", &r.Direction, "down", "up")
 	case format.Calls:
@@ -91,7 +94,7 @@ func (r *Request) editOptions() edit.Options { return edit.Options{DryRun: r.Dry
 func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, error) {
 	switch r.Op {
 	case format.References:
-		return refs.Answer(a, at.specs[0])
+		return references(a, at.specs[0])
 	case format.Definition:
 		return definition.Answer(a, r.Symbol, at.specs)
 	case format.Implementations:
@@ -107,6 +110,9 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 	case format.Undo:
 		return undo.Answer(a, at.place.Path, r.DryRun)
 	case format.Diagnostics:
+		if r.SinceHead {
+			return diagnostics.Answer(a, "")
+		}
 		return diagnostics.Answer(a, at.place.Path)
 	case format.Rename:
 		return rename.Answer(a, at.specs[0], r.NewName, rename.Options{Options: r.editOptions(), Mentions: rename.Mentions(r.Mentions), Also: r.Also})
@@ -114,4 +120,19 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 		return edit.Symbol(a, at.specs[0], edit.Action(r.Action), r.Text, r.editOptions())
 	}
 	return raw.Answer(a, r.Method, r.Params, at.place)
+}
+
+// references gives the importers of a path. For a name that is no symbol, it offers the paths that may be meant.
+func references(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
+	if spec.IsPath {
+		return importers.Answer(a, spec.Place.Path)
+	}
+	answer, err := refs.Answer(a, spec, review.Unlikely)
+	if err == nil && (len(answer.Results) == 0 || answer.Results[0].Symbol.Path == "") {
+		const mostOffered = 10
+		if paths := importers.PathsFor(a, spec.Text); len(paths) > 0 {
+			answer.Suggestions = paths[:min(len(paths), mostOffered)]
+		}
+	}
+	return answer, err
 }

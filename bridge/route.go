@@ -76,7 +76,10 @@ func (b *Bridge) route(r Request) (routing, error) {
 		texts = []string{r.Symbol}
 	}
 	for _, text := range texts {
-		spec, err := resolve.ParseSpec(text)
+		spec, err := b.parseSpec(roots[0], text, r.Op)
+		if spec.IsPath && r.Op != format.References {
+			return at, attempt.Miss("%s is a path, not a symbol; outline lists its symbols, and references its importers", spec.Text)
+		}
 		if err == nil {
 			err = locate(&spec.Place)
 		}
@@ -98,6 +101,32 @@ func (b *Bridge) route(r Request) (routing, error) {
 		return at, askForWorktree(at.root)
 	}
 	return at, nil
+}
+
+// parseSpec takes "app/jobs.py" and "app/" for paths, and "jobs.py" too in a question that
+// accepts one. A bare "app" is a symbol even if a folder has that name.
+func (b *Bridge) parseSpec(root, text string, op format.Op) (resolve.Spec, error) {
+	name := strings.Trim(strings.TrimSpace(text), "`")
+	info, err := os.Stat(b.absolute(root, name))
+	hasFolder := strings.ContainsAny(name, `/\`)
+	isOnDisk := err == nil && (hasFolder || op == format.References && !info.IsDir())
+	isSource := resolve.EndsLikeSource(name)
+	if hasFolder && (isOnDisk || isSource) || isOnDisk && isSource {
+		return resolve.Spec{Text: name, Place: resolve.Place{Path: name}, IsPath: true}, nil
+	}
+	return resolve.ParseSpec(text)
+}
+
+// Worktree returns the root around a folder if that is one of several worktrees, and else "".
+func Worktree(dir string) string {
+	dir, err := realDir(dir)
+	if err != nil {
+		return ""
+	}
+	if root := workspace.FindRoot(dir); root != "" && hasOtherWorktrees(root) {
+		return root
+	}
+	return ""
 }
 
 func hasOtherWorktrees(root string) bool {

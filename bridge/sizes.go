@@ -30,11 +30,16 @@ func (r *Request) checkSizes() error {
 	for _, root := range r.Roots {
 		longestRoot = max(longestRoot, len(root))
 	}
+	longestEdited := 0
+	for _, f := range r.Edited {
+		longestEdited = max(longestEdited, len(f.Path))
+	}
 	for _, part := range []struct {
 		name        string
 		size, limit int
 	}{
 		{"path", len(r.Path), maxPathBytes},
+		{"an edited file's path", longestEdited, maxPathBytes},
 		{"a root", longestRoot, maxPathBytes},
 		{"a list of symbols", len(r.Symbol), maxSymbolsBytes},
 		{"a pattern", len(r.Pattern), maxPatternBytes},

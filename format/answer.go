@@ -22,6 +22,8 @@ const (
 	EditSymbol      Op = "edit"
 	Undo            Op = "undo"
 	RawRequest      Op = "lsp"
+	// Recheck is the hook's question: which errors has an edit by another tool caused?
+	Recheck Op = "hook"
 )
 
 // Verdict says what one hit is.
@@ -81,6 +83,10 @@ type Answer struct {
 	HasWorktrees bool `json:"has_worktrees,omitempty"`
 	// Ambiguous means that Results are candidates to choose from.
 	Ambiguous bool `json:"ambiguous,omitempty"`
+	// Importers means that the references are the imports of a file or folder.
+	Importers bool `json:"importers,omitempty"`
+	// Map means that the outline is of a large folder, and that Results begin with its main packages.
+	Map bool `json:"map,omitempty"`
 	// Suggestions are near matches for a name that was not found.
 	Suggestions []string `json:"suggestions,omitempty"`
 	// Checked counts the files that a server checked for diagnostics.
@@ -106,6 +112,9 @@ type Symbol struct {
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
 	Column int    `json:"column,omitempty"`
+	// Overrides is the "path:line" of another result's symbol that this one overrides or
+	// implements. A text answer shows the two as one.
+	Overrides string `json:"overrides,omitempty"`
 }
 
 // Hit is one place. Lines and columns start at 1, and columns count characters.
@@ -120,6 +129,9 @@ type Hit struct {
 	// definition it is the whole declaration.
 	Text string `json:"text"`
 
+	// Joined is Text with the rest of a signature, or of a call's arguments, that goes on
+	// below the line. It is one line, and is clipped.
+	Joined string `json:"joined,omitempty"`
 	// Before and After are the context lines.
 	Before []string `json:"before,omitempty"`
 	After  []string `json:"after,omitempty"`
@@ -145,6 +157,10 @@ type Hit struct {
 	Abstract bool `json:"abstract,omitempty"`
 	Cycle    bool `json:"cycle,omitempty"`
 	Test     bool `json:"test,omitempty"`
+	// Unlikely marks a mention or a possible use that probably means something else.
+	Unlikely bool `json:"unlikely,omitempty"`
+	// Importers counts the files that import a symbol, in the outline of a large folder.
+	Importers int `json:"importers,omitempty"`
 }
 
 // Edit is the outcome of a rename, a symbol edit or an undo. The answer's hits are
@@ -156,6 +172,8 @@ type Edit struct {
 	// Summary says what was, or would be, done.
 	Summary string        `json:"summary,omitempty"`
 	Files   []ChangedFile `json:"files"`
+	// Changed are the lines that a rename has changed, as they are now.
+	Changed []Hit `json:"changed,omitempty"`
 	// Diff is the unified diff of a dry run. DiffBytes repeats it when it is not
 	// UTF-8, which JSON cannot carry.
 	Diff      string `json:"diff,omitempty"`

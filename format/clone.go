@@ -36,6 +36,7 @@ func (e *Edit) clone() *Edit {
 	}
 	clone := *e
 	clone.Files = cloneEach(e.Files, ChangedFile.clone)
+	clone.Changed = cloneEach(e.Changed, Hit.clone)
 	clone.DiffBytes = slices.Clone(e.DiffBytes)
 	clone.NewErrors = cloneEach(e.NewErrors, Hit.clone)
 	clone.Review = cloneEach(e.Review, Hit.clone)

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// mostChangedLines is how many lines of a rename are shown. They are all much alike.
+const mostChangedLines = 20
+
 // layoutEdit offers no offset, since repeating the call could edit again. It
 // points to a search instead.
 func layoutEdit(a *Answer, o Options) *document {
@@ -13,7 +16,10 @@ func layoutEdit(a *Answer, o Options) *document {
 	for _, r := range a.Results {
 		hits = append(hits, all(r.Hits)...)
 	}
-	others := e.withoutReview(hits)
+	others, counted := e.withoutReview(hits), ""
+	if e.Declined == "" {
+		others, counted = withoutUnrelated(others)
+	}
 
 	// Rows are cut from the end, so the review list goes first.
 	d := &document{}
@@ -21,16 +27,13 @@ func layoutEdit(a *Answer, o Options) *document {
 	reviewRows := len(d.rows)
 	d.addProblems(all(e.NewErrors), "new errors:")
 	d.add(others, [2]string{e.othersHeading(len(others))}, func(h *Hit) string { return tags(string(h.Verdict), h.Target, h.Note) })
-	for i := range d.rows {
-		d.rows[i].mention = false
-	}
 
 	first := e.reviewCount() + outcome(a, o)
 	if a.Op == Rename && e.Declined == "" {
 		first += "; " + plural(len(hits), "occurrence") + " of the old name left"
 	}
 	hint := reviewHint(a, others)
-	room := o.MaxBytes*3/4 - len(lines(first, hint)) - min(len(lines(a.Notes...)), o.MaxBytes/2)
+	room := o.MaxBytes*3/4 - len(lines(first, counted, hint)) - min(len(lines(a.Notes...)), o.MaxBytes/2)
 	room -= len(lines(a.rootLine()))
 	if reviewRows > 0 {
 		// The last quarter of a small budget is too little for the lines on what was cut.
@@ -41,18 +44,57 @@ func layoutEdit(a *Answer, o Options) *document {
 	if fitting(d.rows, room-len(lines(changed))) < reviewRows {
 		changed = e.changedFiles(0) // The names give way to the review list.
 	}
-	d.head = []string{first, changed}
-
-	if fit := fitting(d.rows, room-len(lines(changed))); fit < len(d.rows) {
+	room -= len(lines(changed))
+	if fit := fitting(d.rows, room); fit < len(d.rows) {
 		more := plural(len(d.rows)-fit, "more line") + when(fit < reviewRows, fmt.Sprintf(" (%d to review)", reviewRows-fit))
 		d.foot = []string{
 			more + ": to see them, search for the name" + when(len(e.NewErrors) > 0, " and get diagnostics"),
 			countsPerFile(d.rows[fit:], o.MaxBytes/6),
 		}
 		d.rows = d.rows[:fit]
+	} else if d.addChangedLines(e, room) {
+		changed = e.changedFiles(0) // The lines name every file.
 	}
-	d.foot = append(d.foot, hint)
+	for i := range d.rows {
+		d.rows[i].optional = false
+	}
+	d.head = []string{first, changed}
+	d.foot = append(d.foot, counted, hint)
 	return d.sameInBothArms()
+}
+
+// withoutUnrelated takes out the hits that a reader need not look at, and counts them in a line.
+func withoutUnrelated(hits []*Hit) (kept []*Hit, counted string) {
+	others, mentions := 0, 0
+	for _, h := range hits {
+		switch {
+		case h.Verdict == Other:
+			others++
+		case h.Verdict == Mention && h.Unlikely:
+			mentions++
+		default:
+			kept = append(kept, h)
+		}
+	}
+	counts := tags(countVerdict(others, Other), when(mentions > 0, plural(mentions, "unlikely mention")))
+	return kept, when(counts != "", "left and not shown: "+counts)
+}
+
+// addChangedLines adds as many as fit after the other rows, and reports whether that was all.
+func (d *document) addChangedLines(e *Edit, room int) bool {
+	if len(e.Changed) == 0 {
+		return false
+	}
+	before := len(d.rows)
+	changed := mostUsefulFirst(all(e.Changed))
+	heading := "changed lines:"
+	if len(changed) > mostChangedLines {
+		changed, heading = changed[:mostChangedLines], fmt.Sprintf("some of the %d changed lines:", len(changed))
+	}
+	d.add(changed, [2]string{heading}, func(*Hit) string { return "" })
+	d.sameInBothArms()
+	d.rows = d.rows[:max(fitting(d.rows, room), before)]
+	return len(d.rows)-before == len(e.Changed)
 }
 
 // outcome says what was done, and what is known of new errors.

@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"path"
 	"strings"
 )
 
@@ -39,11 +40,7 @@ func layoutOutline(a *Answer) *document {
 			}
 			continue
 		}
-		var names []string
-		for _, h := range r.Hits {
-			names = append(names, fmt.Sprintf("%s:%d", h.Target, h.Line))
-		}
-		d.rows = append(d.rows, row{inline: Escape(list(r.Symbol.Name+when(len(names) > 0, ": "), names, 400))})
+		d.rows = append(d.rows, row{inline: symbolsLine(r)})
 	}
 	summary := plural(symbols, "symbol")
 	if len(a.Results) != 1 || a.Results[0].Symbol.Path != a.Subject {
@@ -51,6 +48,40 @@ func layoutOutline(a *Answer) *document {
 	}
 	d.head = a.headline(a.subject() + ": " + summary)
 	return d
+}
+
+// layoutMap gives each package a line. Files with no symbols share the last one.
+func layoutMap(a *Answer) *document {
+	d := &document{}
+	headings := map[string]string{
+		"package": "main packages and their main symbols (with how many source files import each):", "folder": "folders:", "file": "files:",
+	}
+	var plainFiles []string
+	for _, r := range a.Results {
+		if r.Symbol.Kind == "file" && len(r.Hits) == 0 {
+			plainFiles = append(plainFiles, path.Base(r.Symbol.Path))
+		} else {
+			d.rows = append(d.rows, row{headings: [2]string{headings[r.Symbol.Kind]}, inline: symbolsLine(r)})
+		}
+	}
+	if len(plainFiles) > 0 {
+		d.rows = append(d.rows, row{headings: [2]string{headings["file"]}, inline: Escape(list("", plainFiles, 600))})
+	}
+	d.head = a.headline(a.subject() + ": a map, since there are too many files to list")
+	return d
+}
+
+// symbolsLine names a file or package, and its symbols.
+func symbolsLine(r Result) string {
+	var names []string
+	for _, h := range r.Hits {
+		if h.Importers > 0 {
+			names = append(names, fmt.Sprintf("%s (%d)", h.Target, h.Importers))
+		} else {
+			names = append(names, fmt.Sprintf("%s:%d", h.Target, h.Line))
+		}
+	}
+	return Escape(list(r.Symbol.Name+when(len(names) > 0, ": "), names, 400))
 }
 
 func layoutRead(a *Answer, o Options) *document {
@@ -84,6 +115,20 @@ func layoutDiagnostics(a *Answer) *document {
 	d.addProblems(byAge[AgeUnknown], "new or old:")
 	d.addProblems(byAge[AgeOld], "already at HEAD:")
 	d.addProblems(warnings, when(len(byAge[AgeUnknown])+len(byAge[AgeOld]) > 0, "warnings:"))
+	return d
+}
+
+// layoutRecheck offers no offset, since nobody can repeat a hook.
+func layoutRecheck(a *Answer, o Options) *document {
+	d := &document{}
+	for _, r := range a.Results {
+		d.addProblems(all(r.Hits), "")
+	}
+	d.head = []string{"lspbridge: " + plural(len(d.rows), "new error") + " after this edit"}
+	if fit := fitting(d.rows, o.MaxBytes/3); fit < len(d.rows) {
+		d.foot = []string{plural(len(d.rows)-fit, "more error") + "; lspbridge diagnostics lists them", countsPerFile(d.rows[fit:], o.MaxBytes/8)}
+		d.rows = d.rows[:fit]
+	}
 	return d
 }
 

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,10 @@ func layout(a *Answer, o Options) *document {
 		return layoutEdit(a, o)
 	case a.Ambiguous:
 		return layoutCandidates(a)
+	case a.Importers:
+		return layoutImporters(a)
+	case a.Map:
+		return layoutMap(a)
 	}
 	switch a.Op {
 	case References:
@@ -37,6 +42,8 @@ func layout(a *Answer, o Options) *document {
 		return layoutOutline(a)
 	case Read:
 		return layoutRead(a, o)
+	case Recheck:
+		return layoutRecheck(a, o)
 	}
 	return layoutDiagnostics(a)
 }
@@ -68,6 +75,27 @@ func pick(hits []Hit, verdicts ...Verdict) []*Hit {
 		}
 	}
 	return picked
+}
+
+// mostUsefulFirst puts source before tests, and what is unlikely last.
+func mostUsefulFirst(hits []*Hit) []*Hit {
+	slices.SortStableFunc(hits, compareUse)
+	return hits
+}
+
+// compareUse puts first the hit that a reader more likely wants.
+func compareUse(x, y *Hit) int {
+	return cmp.Or(trueLast(x.Verdict == Possible, y.Verdict == Possible), trueLast(x.Unlikely, y.Unlikely), trueLast(x.Test, y.Test))
+}
+
+func trueLast(x, y bool) int {
+	switch {
+	case x == y:
+		return 0
+	case x:
+		return 1
+	}
+	return -1
 }
 
 func all(hits []Hit) []*Hit {
@@ -106,10 +134,10 @@ func (d *document) add(hits []*Hit, headings [2]string, tag func(*Hit) string) {
 		}
 		text := h.Text
 		if len(h.Before)+len(h.After) == 0 {
-			text = strings.TrimSpace(text)
+			text = strings.TrimSpace(cmp.Or(h.Joined, text))
 		}
 		r := row{
-			headings: headings, hit: h, mention: h.Verdict == Mention,
+			headings: headings, hit: h, optional: h.Verdict == Mention,
 			inline:   indent + where + ": " + Escape(text) + label,
 			location: fmt.Sprintf("%s%s:%d%s", indent, where, h.Column, label),
 		}
@@ -137,7 +165,11 @@ func containerTag(h *Hit) string {
 	if h.Verdict == Declaration {
 		return "declaration"
 	}
-	return when(h.Container != "", "in "+h.Container)
+	container := h.Container
+	if _, test, inClass := strings.Cut(container, ".test"); inClass && h.Test {
+		container = "test" + test // Its class adds nothing to a test's own name.
+	}
+	return when(container != "", "in "+container)
 }
 
 func layoutImplementations(a *Answer) *document {
@@ -146,10 +178,14 @@ func layoutImplementations(a *Answer) *document {
 	if a.Direction == "up" {
 		noun = "base"
 	}
-	for _, r := range a.Results {
+	results := a.Results
+	if a.Direction != "up" {
+		results = withoutListed(results)
+	}
+	for _, r := range results {
 		summary := r.Symbol.title() + ": " + tally(pick(r.Hits, Declaration), noun)
 		heading := ""
-		if len(a.Results) == 1 {
+		if len(results) == 1 {
 			d.head = a.headline(summary)
 		} else if heading = fmt.Sprintf("%s (%s:%d)", summary, Escape(r.Symbol.Path), r.Symbol.Line); len(r.Hits) == 0 {
 			d.rows = append(d.rows, row{hit: &Hit{Path: r.Symbol.Path}, inline: heading})
@@ -164,66 +200,22 @@ func layoutImplementations(a *Answer) *document {
 	return d
 }
 
+// withoutListed drops each result whose symbol is listed, with all its hits, under a result that has more.
+func withoutListed(results []Result) []Result {
+	return slices.DeleteFunc(slices.Clone(results), func(r Result) bool {
+		return slices.ContainsFunc(results, func(base Result) bool {
+			isListed := func(h Hit) bool {
+				return slices.ContainsFunc(base.Hits, func(other Hit) bool { return other.Path == h.Path && other.Line == h.Line })
+			}
+			lacksOne := slices.ContainsFunc(r.Hits, func(h Hit) bool { return !isListed(h) })
+			return len(base.Hits) > len(r.Hits) && isListed(Hit{Path: r.Symbol.Path, Line: r.Symbol.Line}) && !lacksOne
+		})
+	})
+}
+
 func (a *Answer) severalOrNone() []string {
 	if len(a.Results) == 0 {
 		return a.headline("no symbol named " + a.subject())
 	}
 	return a.headline(a.subject() + ": " + plural(len(a.Results), "symbol"))
-}
-
-// flatten lists calls that have been taken out of their tree: nearest first, once each.
-func flatten(hits []*Hit) []*Hit {
-	slices.SortStableFunc(hits, func(a, b *Hit) int { return a.Depth - b.Depth })
-	var flat []*Hit
-	seen := map[place]bool{}
-	for _, h := range hits {
-		if level := *h; !seen[h.place()] {
-			level.Depth = 0
-			flat, seen[h.place()] = append(flat, &level), true
-		}
-	}
-	return flat
-}
-
-func layoutCalls(a *Answer, o Options) *document {
-	d := &document{perFile: true}
-	var everything []*Hit
-	for _, r := range a.Results {
-		hits := all(r.Hits)
-		everything = append(everything, hits...)
-		summary := fmt.Sprintf("%s of %s: %s", a.Direction, a.title(r.Symbol), tally(hits, "call"))
-		heading := ""
-		if len(a.Results) == 1 {
-			d.head = a.headline(summary)
-		} else if heading = summary; len(hits) == 0 {
-			d.rows = append(d.rows, row{hit: &Hit{Path: r.Symbol.Path}, inline: heading})
-		}
-		for _, test := range []bool{false, true} {
-			part := slices.DeleteFunc(slices.Clone(hits), func(h *Hit) bool { return (h.Test && a.Direction == "callers") != test })
-			if test {
-				part = flatten(part)
-			}
-			d.add(part, [2]string{heading, when(test, fmt.Sprintf("in tests (%d):", len(part)))}, func(h *Hit) string {
-				who := containerTag(h)
-				if a.Direction == "callees" {
-					who = tags(h.Target, when(h.TargetPath != "", fmt.Sprintf("%s:%d", h.TargetPath, h.TargetLine)))
-				} else if test && h.Target != r.Symbol.Name || h.Verdict == Related {
-					who = tags(who, "calls "+h.Target)
-				}
-				return tags(who, when(h.Verdict == Possible, "possible"), h.Note, when(h.Cycle, "cycle"))
-			})
-		}
-	}
-	if d.head == nil {
-		d.head = a.severalOrNone()
-	}
-	for _, h := range everything {
-		if h.TargetPath != "" {
-			everything = append(everything, &Hit{Path: h.TargetPath})
-		}
-	}
-	if paths := files(everything); len(paths) > 0 {
-		d.foot = []string{Escape(list(fmt.Sprintf("affected files (%d): ", len(paths)), paths, o.MaxBytes/4))}
-	}
-	return d
 }

@@ -10,8 +10,11 @@ import (
 // DefaultMaxBytes is below the size at which any known host cuts a result.
 const DefaultMaxBytes = 8000
 
-// firstMentions is how many mentions the first page shows.
-const firstMentions = 5
+// The first page shows all the likely mentions if they are few, and else a sample.
+const (
+	fewMentions    = 5
+	sampleMentions = 3
+)
 
 // Options choose a rendering. The zero value is the default.
 type Options struct {
@@ -32,7 +35,8 @@ type row struct {
 	hit      *Hit
 	// inline and location are the row in each arm.
 	inline, location string
-	mention          bool
+	// optional rows come last, and are the first to be left to a later page.
+	optional bool
 }
 
 // document is an answer laid out, before a page is chosen.
@@ -84,10 +88,16 @@ func (d *document) page(o Options) string {
 		return lines(d.head...) + lines(fmt.Sprintf("nothing at offset %d; the last is %d", o.Offset, max(len(d.rows)-1, 0)))
 	}
 	essential := len(rows)
-	for essential > 0 && rows[essential-1].mention {
+	for essential > 0 && rows[essential-1].optional {
 		essential--
 	}
-	count := min(len(rows), essential+firstMentions)
+	count := essential
+	for count < len(rows) && !rows[count].hit.Unlikely {
+		count++
+	}
+	if count > essential+fewMentions {
+		count = essential + sampleMentions
+	}
 	if essential == 0 && o.Offset > 0 {
 		count = len(rows)
 	}
@@ -106,10 +116,7 @@ func (d *document) page(o Options) string {
 
 	foot := d.foot
 	if rest := len(rows) - count; rest > 0 {
-		noun := "more line"
-		if rows[count].mention {
-			noun = "more mention"
-		}
+		noun := rows[count].nounForRest()
 		foot = slices.Concat([]string{fmt.Sprintf("%s: repeat with offset=%d", plural(rest, noun), o.Offset+count), files}, foot)
 	}
 	body := write(rows[:count], o.Locations, !o.Locations)
@@ -121,6 +128,17 @@ func (d *document) page(o Options) string {
 		}
 	}
 	return lines(d.head...) + body + lines(foot...)
+}
+
+// nounForRest says what the rows from this one on are.
+func (r row) nounForRest() string {
+	switch {
+	case !r.optional:
+		return "more line"
+	case r.hit.Unlikely:
+		return "unlikely mention"
+	}
+	return "more mention"
 }
 
 // fitting counts the leading rows that fit in either arm.

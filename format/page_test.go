@@ -21,7 +21,7 @@ func TestContextMergesAsGrepDoes(t *testing.T) {
 			Before: []string{fmt.Sprint("line ", line-1)}, After: []string{fmt.Sprint("line ", line+1)},
 		}
 	}
-	want := `function f: 4 references, complete
+	want := `function f: 4 occurrences: 4 references, complete
 a.py-1- line 1
 a.py:2: f()
 a.py:3: f()
@@ -37,8 +37,8 @@ a.py-10- line 10
 	if got := Text(a, Options{}); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	want = "function f: 4 references, complete\na.py:2: f()\na.py:3: f()\na.py:5: f()\na.py:9: f()\ncontext left out to fit\n"
-	if got := Text(a, Options{MaxBytes: 150}); got != want {
+	want = "function f: 4 occurrences: 4 references, complete\na.py:2: f()\na.py:3: f()\na.py:5: f()\na.py:9: f()\ncontext left out to fit\n"
+	if got := Text(a, Options{MaxBytes: 165}); got != want {
 		t.Errorf("over budget:\n%s", got)
 	}
 }
@@ -84,7 +84,7 @@ func TestPagesHoldEveryHitOnceWithinBudgetInBothArms(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	a := references(Hit{Path: "a\nb.py", Line: 1, Verdict: Reference, Text: "f('\x1b[2J\u202e\xff')", Container: "\x07"})
 	a.Notes = []string{"\x1b]0;x"}
-	want := "function f: 1 reference, complete\nnote: \\x1b]0;x\na\\nb.py:1: f('\\x1b[2J\\u202e\uFFFD') [in \\a]\n"
+	want := "function f: 1 occurrence: 1 reference, complete\nnote: \\x1b]0;x\na\\nb.py:1: f('\\x1b[2J\\u202e\uFFFD') [in \\a]\n"
 	if got := Text(a, Options{}); got != want {
 		t.Errorf("%q", got)
 	}

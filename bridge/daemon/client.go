@@ -50,7 +50,8 @@ type received struct {
 var _ bridge.Service = (*Client)(nil)
 
 // NewClient connects on first use. The command must run [Serve] for dir in this
-// same program, and when ready print something and close its standard output.
+// same program, and when ready print something and close its standard output. With no
+// command, it uses only a daemon that is running.
 func NewClient(dir string, command []string, opts bridge.Options) (*Client, error) {
 	opts, err := opts.Resolved()
 	return &Client{dir: dir, command: command, opts: opts}, err

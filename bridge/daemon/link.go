@@ -63,6 +63,9 @@ func dialOrStart(ctx context.Context, dir string, command []string, handler json
 	if err != nil {
 		return nil, err
 	}
+	if len(command) == 0 {
+		return dial(ctx, base+".sock", handler)
+	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for pause := time.Duration(0); ; pause = min(2*pause+5*time.Millisecond, 200*time.Millisecond) {

@@ -18,6 +18,8 @@ type parameter struct {
 	name, kind, description string
 	choices                 []string
 	required                bool
+	// unlisted is for an argument that only the hook adds.
+	unlisted bool
 }
 
 type tool struct {
@@ -44,9 +46,9 @@ const preferDefinition = " For a whole symbol, find_definition is shorter."
 var tools = []tool{
 	{
 		name: "find_references", op: format.References, presets: "core navigate",
-		actionable: "Use before changing or removing a function, class, method or field, or to learn who uses it. " +
-			"One call lists every use with its source line, sets apart overrides, same-named symbols and comments, and says if anything was missed. " +
-			"Always current. grep is enough for plain strings.",
+		actionable: "Use in place of grep for a symbol's name, not beside it. It runs the same whole-word search over every file (code, comments, strings, docs), " +
+			"has the compiler sort each hit, and lists every use with its source line, so a second grep finds nothing new. " +
+			"It says if anything is unsettled. Given a file, it lists its importers.",
 		terse:      "Find references to a symbol.",
 		parameters: []parameter{symbol, narrow, around, offset, checkAll},
 	},
@@ -54,7 +56,7 @@ var tools = []tool{
 		name: "find_definition", op: format.Definition, presets: "core navigate",
 		actionable: "Use instead of grep plus a file read when you know a name and want its code. " +
 			"Returns the whole declaration with its docs, also from dependencies. Takes several names (a, b) or a wildcard (*Spec). " +
-			"grep is enough if you only know some text.",
+			"It has searched every file, so grep finds no other.",
 		terse:      "Find the definition of a symbol.",
 		parameters: []parameter{symbol, narrow, offset},
 	},
@@ -68,7 +70,7 @@ var tools = []tool{
 	{
 		name: "trace_calls", op: format.Calls, presets: "navigate",
 		actionable: "Use to judge the impact of a change or follow a flow: callers or callees as a tree to a depth (default 1), " +
-			"with call lines, tests and affected files.",
+			"with call lines, tests and affected files. It includes the text search, so grep finds no other caller.",
 		terse: "List callers or callees of a symbol.",
 		parameters: []parameter{
 			symbol, narrow, {name: "direction", kind: "string", choices: []string{"callers", "callees"}}, {name: "depth", kind: "integer"}, offset, checkAll,
@@ -86,7 +88,7 @@ var tools = []tool{
 	},
 	{
 		name: "outline", op: format.Outline, presets: "navigate",
-		actionable: "Use before reading an unfamiliar file or folder: its symbols with signatures and line ranges.",
+		actionable: "Use before reading an unfamiliar file or folder: its symbols with signatures and line ranges. For a large repository, a map of its packages.",
 		terse:      "List the symbols of a file or folder.",
 		parameters: []parameter{{name: "path", kind: "string", required: true}, offset},
 	},
@@ -100,12 +102,12 @@ var tools = []tool{
 		name: "get_diagnostics", op: format.Diagnostics,
 		actionable: "Use after editing, before running tests: compile and type errors of a file or folder; by default, the new ones in changed files and all that depend on them.",
 		terse:      "List errors and warnings.",
-		parameters: []parameter{{name: "path", kind: "string"}, offset},
+		parameters: []parameter{{name: "path", kind: "string"}, offset, {name: "since_head", kind: "boolean", unlisted: true}},
 	},
 	{
 		name: "rename_symbol", op: format.Rename,
 		actionable: "Use for any rename, instead of search and replace. One call changes all uses, overrides, and comments or strings that mean it, " +
-			"all or nothing, then lists places to review and new errors.",
+			"all or nothing, type-checks, and lists what it changed and anything left. No search is needed before it, and no diff or grep after.",
 		terse: "Rename a symbol.",
 		parameters: []parameter{
 			symbol, {name: "new_name", kind: "string", required: true}, narrow,
@@ -174,6 +176,9 @@ func (t tool) forArm(locations bool, selected []tool) tool {
 func (t tool) describe(terse bool) mcp.Tool {
 	properties, required := map[string]any{}, []string{}
 	for _, p := range t.parameters {
+		if p.unlisted {
+			continue
+		}
 		property := map[string]any{"type": p.kind}
 		if p.description != "" {
 			property["description"] = p.description
@@ -216,7 +221,9 @@ func instructions(selected []tool, terse bool) string {
 		}
 	}
 	if advice != nil {
-		text += " When you know a symbol's name, start here, not with grep: " + strings.Join(advice, ", ") + ". A bare name is enough."
+		text += " For a symbol's name, use these tools in place of grep, not beside it: " + strings.Join(advice, ", ") + ". " +
+			"They run the same whole-word text search over every file (code, comments, strings, docs), then have the compiler sort each hit, " +
+			"so a second grep for that name finds nothing new. A bare name is enough."
 	}
 	return text + " Answers reflect the disk at the moment of the call, and the first line says complete or INCOMPLETE." +
 		" In another git worktree, pass a path inside it."

@@ -13,7 +13,7 @@ import (
 	"github.com/lspbridge/lspbridge/lspclient/lsptest"
 )
 
-const oneReference = "1 reference, complete\n"
+const oneReference = "2 occurrences: 1 declaration, 1 reference, complete\n"
 
 // scriptProject has one TypeScript function, Target, and one use of it.
 func scriptProject(t *testing.T) *project {

@@ -51,7 +51,11 @@ func newRootCommand() *cobra.Command {
 		Use:   "lspbridge",
 		Short: "References, definitions and renames from real language servers",
 		Long: `lspbridge answers questions about Go, Python, TypeScript and JavaScript code.
-Every answer reflects the disk at the moment of the call, and says whether it is complete.
+
+For a symbol's name, run it in place of grep, not beside it. It runs the same whole-word
+text search over every file (code, comments, strings, docs), then has the compiler sort
+each hit, so a second grep for that name finds nothing new. Every answer reflects the
+disk at the moment of the call, and says if it could not settle something.
 
 A SYMBOL is a name (Close), a qualified name (Server.Close) or a place (src/a.py:42:7).
 Exit status: 0 found or done; 1 nothing found, or an edit declined; 2 an error,
@@ -59,7 +63,7 @@ or nothing found by an incomplete search.`,
 		Example: `  lspbridge refs Store.flush
   lspbridge def parse_args
   lspbridge rename old_name new_name --dry-run
-  lspbridge setup claude`,
+  lspbridge setup claude --all`,
 		Version:       currentVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -70,7 +74,7 @@ or nothing found by an incomplete search.`,
 	})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(questionCommands()...)
-	root.AddCommand(serveCommand(), warmCommand(), statusCommand(), stopCommand(), doctorCommand(), setupCommand(), daemonCommand(), &cobra.Command{
+	root.AddCommand(serveCommand(), warmCommand(), statusCommand(), stopCommand(), doctorCommand(), setupCommand(), hookCommand(), daemonCommand(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

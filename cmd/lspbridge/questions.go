@@ -31,8 +31,8 @@ func dryRunFlag(cmd *cobra.Command, r *bridge.Request) {
 var questions = []question{
 	{
 		op: format.References, usage: "SYMBOL", least: 1, positional: symbolArgument,
-		short:  "List every use of a symbol",
-		sample: "  lspbridge refs Store.flush\n  lspbridge refs Close --path internal/db -C 2\n  lspbridge refs src/app.py:42:7 --json",
+		short:  "List every use of a symbol, in place of grep; or a file's importers",
+		sample: "  lspbridge refs Store.flush\n  lspbridge refs Close --path internal/db -C 2\n  lspbridge refs src/app.py:42:7 --json\n  lspbridge refs src/app.py",
 	},
 	{
 		op: format.Definition, usage: "SYMBOL...", least: 1, positional: symbolArgument,
@@ -68,7 +68,7 @@ var questions = []question{
 	},
 	{
 		op: format.Outline, usage: "[PATH]", positional: pathArgument,
-		short:  "List the symbols of a file or folder",
+		short:  "List the symbols of a file or folder, or map a large repository",
 		sample: "  lspbridge outline app/store.py\n  lspbridge outline app",
 	},
 	{
@@ -84,7 +84,7 @@ var questions = []question{
 	{
 		op: format.Rename, usage: "SYMBOL NEW", least: 2,
 		positional: func(r *bridge.Request) []*string { return []*string{&r.Symbol, &r.NewName} },
-		short:      "Rename a symbol everywhere, all or nothing",
+		short:      "Rename a symbol everywhere and type-check; needs no grep before or after",
 		sample:     "  lspbridge rename Store.flush sync\n  lspbridge rename old_name new_name --dry-run > rename.diff",
 		flags: func(cmd *cobra.Command, r *bridge.Request) {
 			choiceFlag(cmd, &r.Mentions, "mentions", "which comments and strings to rewrite", "auto", "all", "none")

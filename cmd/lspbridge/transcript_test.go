@@ -80,11 +80,16 @@ func (p *project) replay(transcript string) string {
 }
 
 // step also knows "changes", which shows the lines changed since the start and
-// then undoes them, and "write FILE TEXT".
+// then undoes them, "write FILE TEXT", and "fill FOLDER", which makes a folder large.
 func (p *project) step(args []string) string {
 	switch args[0] {
 	case "write":
 		p.write(args[1], args[2])
+		return ""
+	case "fill":
+		for i := range 300 {
+			p.write(fmt.Sprintf("%s/%d.txt", args[1], i), "text\n")
+		}
 		return ""
 	case "changes":
 		var shown strings.Builder

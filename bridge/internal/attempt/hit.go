@@ -1,6 +1,7 @@
 package attempt
 
 import (
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -48,17 +49,36 @@ func (a *Attempt) Hit(at Site, verdict format.Verdict) format.Hit {
 	return h
 }
 
-// PlacedHit is [Attempt.Hit] with the enclosing symbol.
+// PlacedHit is [Attempt.Hit] with what a reader would otherwise look up: the enclosing
+// symbol, and the rest of a signature or a call.
 func (a *Attempt) PlacedHit(at Site, verdict format.Verdict) format.Hit {
 	h := a.Hit(at, verdict)
 	outline := a.Outline(at.Source)
-	if d := outline.DeclAt(at.Offset); d != nil && d.Rank == source.Named && !d.Repeat {
-		h.Container = d.Owner
+	declared := outline.DeclAt(at.Offset)
+	if declared != nil && declared.Rank == source.Named && !declared.Repeat {
+		h.Container = declared.Owner
 	} else if d := outline.Container(at.Offset); d != nil {
 		h.Container = d.Qualified()
 	}
+	switch start, end := at.LineSpan(h.Line); {
+	case end-start > longLine || at.WholeFile || at.Syntax().Damaged():
+	case declared != nil:
+		h.Joined = at.Syntax().JoinedSignature(at.Bytes(), declared)
+	case at.Has(source.Call):
+		h.Joined = at.Syntax().JoinedCall(at.Bytes(), at.Offset)
+	}
 	return h
 }
+
+// testPath matches the usual folders and file names of tests.
+var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_[^/]*|(conftest|tests?)\.\w+)$|[._](test|spec)\.\w+$`)
+
+// IsTest reports whether a file holds tests or their data, going by its path.
+func (a *Attempt) IsTest(path string) bool {
+	return Remember(a, testKey{path}, func() bool { return testPath.MatchString(path) })
+}
+
+type testKey struct{ path string }
 
 // OutlineAll works in parallel on the outlines that PlacedHit would get one by one.
 func (a *Attempt) OutlineAll(sites []Site) {

@@ -6,6 +6,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
@@ -92,6 +93,7 @@ func directCallers(a *attempt.Attempt, search *refs.Search) []call {
 	sites := search.Sites(format.Reference, format.Related, format.Possible)
 	a.OutlineAll(sites)
 	bases := symbol.Join(a, basesOf(a, search))
+	isUnlikely := review.Unlikely(a, search)
 	var calls []call
 	for _, at := range sites {
 		c := search.Verdicts[at]
@@ -102,7 +104,7 @@ func directCallers(a *attempt.Attempt, search *refs.Search) []call {
 			continue
 		}
 		hit := a.PlacedHit(at, c.Verdict)
-		hit.Target = sym.Qualified()
+		hit.Target, hit.Unlikely = sym.Qualified(), isUnlikely(at)
 		if c.Verdict == format.Related {
 			hit.Target = a.DeclAt(c.Target).Qualified()
 		}

@@ -2,7 +2,6 @@
 package calls
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
@@ -52,6 +51,9 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, wantCallees bool, depth int) 
 		t.grow(sym, nil)
 		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: t.hits})
 	}
+	if !wantCallees {
+		refs.MarkOverrides(a, answer, symbols)
+	}
 	return answer, nil
 }
 
@@ -84,7 +86,7 @@ func (t *tree) grow(sym *symbol.Symbol, above []*symbol.Symbol) {
 	above = append(slices.Clip(above), sym)
 	for _, c := range t.known[sym.Site] {
 		h := c.hit
-		h.Depth, h.Test = level, testPath.MatchString(h.Path)
+		h.Depth, h.Test = level, t.a.IsTest(h.Path)
 		h.Cycle = symbol.AnyAmong(above, c.next)
 		t.hits = append(t.hits, h)
 		if level < t.depth && c.next.Exists() && !h.Cycle && h.Verdict != format.Possible {
@@ -92,6 +94,3 @@ func (t *tree) grow(sym *symbol.Symbol, above []*symbol.Symbol) {
 		}
 	}
 }
-
-// testPath matches the usual folders and file names of tests.
-var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_[^/]*|(conftest|tests?)\.\w+)$|[._](test|spec)\.\w+$`)

@@ -29,8 +29,9 @@ type checker struct {
 	// tried were given to a server, and passed needed none.
 	tried, passed []string
 	checked       map[string]bool
-	// comparing means that only the errors that a change caused are wanted.
-	comparing bool
+	// checksImport adds the broken imports of files that get no type check. Those are
+	// worth having only where errors are compared with earlier ones.
+	checksImport importFilter
 	// checkOf returns nil for a file that its language's usual server checks.
 	checkOf func(*workspace.File) *profile.Check
 	// builds are those in which a file is checked besides its own.
@@ -39,7 +40,7 @@ type checker struct {
 
 func newChecker(a *attempt.Attempt) *checker {
 	usualServer := func(*workspace.File) *profile.Check { return nil }
-	return &checker{a: a, checked: map[string]bool{}, comparing: true, checkOf: usualServer}
+	return &checker{a: a, checked: map[string]bool{}, checksImport: everyImport, checkOf: usualServer}
 }
 
 // check tries every file. One that no server checks leaves a gap.
@@ -57,8 +58,8 @@ func (c *checker) check(files []*workspace.File) {
 		for _, s := range sources {
 			if problems, ok := found[s]; ok {
 				c.checked[s.Path] = true
-				if c.comparing {
-					problems = slices.Concat(problems, brokenImports(c.a, s, problems))
+				if c.checksImport != nil {
+					problems = slices.Concat(problems, brokenImports(c.a, s, problems, c.checksImport))
 				}
 				c.describe(s, problems)
 			}

@@ -28,7 +28,7 @@ func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
 		a.Gap("there is no source code at " + name)
 	}
 	c := newProjectChecker(a)
-	c.comparing = false
+	c.checksImport = nil
 	if len(files) > 1 {
 		files = withoutBundles(a, c.withoutSkipped(files, name))
 	}
@@ -68,6 +68,7 @@ func sinceHead(a *attempt.Attempt) (*format.Answer, error) {
 	c.builds = buildsOf(a, changes)
 	c.checkNearest(withoutBundles(a, slices.Concat(files[:changedFiles], c.passClean(files[changedFiles:], Edit{}))))
 	c.noteSettings()
+	noteUnchecked(a, files[:changedFiles])
 
 	isChanged := func(h format.Hit) bool {
 		_, found := slices.BinarySearch(head.Changed, h.Path)

@@ -15,8 +15,23 @@ import (
 // Some files get no type check unless their project asks for one, so no server
 // reports an import that a change has broken. This file checks the relative ones.
 
+// An importFilter chooses imports. Module is the path that one spells, from the root.
+type importFilter func(importer *workspace.Source, imported source.Import, module string) bool
+
+func everyImport(*workspace.Source, source.Import, string) bool { return true }
+
+// noteUnchecked keeps "no new errors" from promising a type check that was not made.
+func noteUnchecked(a *attempt.Attempt, changed []*workspace.File) {
+	for _, f := range changed {
+		if language, ok := f.Language.(lang.LooselyChecked); ok && language.MayGoUnchecked(f.Path) {
+			a.Note("%s", language.UncheckedNote())
+			return
+		}
+	}
+}
+
 // brokenImports returns errors for the lines on which the server has reported none.
-func brokenImports(a *attempt.Attempt, s *workspace.Source, reported []lspclient.Diagnostic) []lspclient.Diagnostic {
+func brokenImports(a *attempt.Attempt, s *workspace.Source, reported []lspclient.Diagnostic, isWanted importFilter) []lspclient.Diagnostic {
 	language, ok := s.Language.(lang.LooselyChecked)
 	if !ok || !language.MayGoUnchecked(s.Path) {
 		return nil
@@ -28,6 +43,9 @@ func brokenImports(a *attempt.Attempt, s *workspace.Source, reported []lspclient
 			continue
 		}
 		module, _, _ := strings.Cut(path.Join(path.Dir(s.Path), imported.Module), "?")
+		if !isWanted(s, imported, module) {
+			continue
+		}
 		if !a.MayExist(module) {
 			found = append(found, lspclient.Diagnostic{Offset: imported.Start, Severity: "error", Message: "There is no module " + imported.Module})
 			continue
@@ -41,24 +59,36 @@ func brokenImports(a *attempt.Attempt, s *workspace.Source, reported []lspclient
 
 // missingNames returns the imported names that the server cannot resolve.
 func missingNames(a *attempt.Attempt, s *workspace.Source, imported source.Import, module string) []attempt.Site {
-	if !isSource(a, s, module) {
+	exporter := sourceAt(a, s, module)
+	if exporter == nil {
 		return nil
 	}
 	var missing []attempt.Site
 	for _, name := range s.Syntax().NamesIn(imported.Span) {
 		at := attempt.SiteAt(s, int(name.Offset))
 		_, isOwnName := s.Syntax().AliasAt(at.Offset)
-		if at.Has(source.Imported) && !isOwnName && at.Word() != s.Traits().DefaultName && len(a.Targets(at)) == 0 {
+		if !at.Has(source.Imported) || isOwnName || at.Word() == s.Traits().DefaultName {
+			continue
+		}
+		if len(a.Targets(at)) == 0 && !assigns(exporter, at.Word()) {
 			missing = append(missing, at)
 		}
 	}
 	return missing
 }
 
-// isSource reports whether a path, with or without its ending, is a file of the importer's language.
-func isSource(a *attempt.Attempt, importer *workspace.Source, module string) bool {
-	return slices.ContainsFunc([]string{module, module + path.Ext(importer.Path)}, func(name string) bool {
-		f := a.Snapshot.File(name)
-		return f != nil && f.LanguageName() == importer.LanguageName()
-	})
+// assigns reports whether a module assigns to a top-level name of its own. The server
+// loses those that follow an assignment of the module's whole value.
+func assigns(module *workspace.Source, name string) bool {
+	return slices.ContainsFunc(module.Syntax().Outline, func(d *source.Decl) bool { return d.Assigned && d.Qualified() == name })
+}
+
+// sourceAt returns the file of the importer's language at a path, with or without its ending, or nil.
+func sourceAt(a *attempt.Attempt, importer *workspace.Source, module string) *workspace.Source {
+	for _, name := range []string{module, module + path.Ext(importer.Path)} {
+		if f := a.Snapshot.File(name); f != nil && f.LanguageName() == importer.LanguageName() {
+			return a.Load(f)
+		}
+	}
+	return nil
 }

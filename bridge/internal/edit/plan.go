@@ -12,8 +12,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
 	"github.com/lspbridge/lspbridge/bridge/internal/imports"
@@ -100,6 +98,7 @@ func Decline(answer *format.Answer, hits []format.Hit, reason string, args ...an
 func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) (*format.Answer, error) {
 	var rewrites []workspace.Rewrite
 	var files []format.ChangedFile
+	var lines []format.Hit
 	changed := slices.SortedFunc(maps.Keys(plan.Changes), func(x, y *workspace.Source) int { return strings.Compare(x.Path, y.Path) })
 	for _, s := range changed {
 		change := plan.Changes[s]
@@ -113,6 +112,9 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 			file.Removed, file.Added = countLines(s.Bytes(), []text.Edit{{End: len(s.Bytes()), Text: string(data)}})
 		}
 		files = append(files, file)
+		if plan.IsRename && !dryRun {
+			lines = append(lines, changedLines(a, s, change, data)...)
+		}
 		rewrites = append(rewrites, workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
 	}
 	answer.Edit.Files = append(answer.Edit.Files, files...)
@@ -131,7 +133,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: plan.Request, Rewrites: rewrites}); err != nil {
 		return nil, err
 	}
-	answer.Edit.Applied = true
+	answer.Edit.Applied, answer.Edit.Changed = true, lines
 	after := diagnostics.Inspect(a, made, before.Tried, nil, a.Deadline())
 	for _, note := range append(before.Notes, after.Notes...) {
 		a.Note("while checking for new errors: %s", note)
@@ -187,45 +189,4 @@ func dependents(a *attempt.Attempt, plan *Plan, rewrites []workspace.Rewrite) []
 		}
 	}
 	return paths
-}
-
-// describeChange numbers the changed lines as they are afterwards, and counts them.
-func describeChange(s *workspace.Source, change *Change) format.ChangedFile {
-	file := format.ChangedFile{Path: s.Path}
-	edits := sorted(change.Edits)
-	shift := 0
-	for _, e := range edits {
-		file.Lines = append(file.Lines, s.OffsetLine(e.Start)+shift)
-		shift += strings.Count(e.Text, "\n") - bytes.Count(s.Bytes()[e.Start:e.End], []byte("\n"))
-	}
-	file.Lines = slices.Compact(file.Lines)
-	// A diff of a whole large file is not the shortest, so each run of lines gets its own.
-	for len(edits) > 0 {
-		n := 1
-		for n < len(edits) && s.OffsetLine(edits[n].Start) == s.OffsetLine(edits[n-1].End) {
-			n++
-		}
-		removed, added := countLines(s.Bytes(), edits[:n])
-		file.Removed += removed
-		file.Added += added
-		edits = edits[n:]
-	}
-	return file
-}
-
-// countLines compares the lines that some neighbouring edits touch, before and after.
-func countLines(src []byte, edits []text.Edit) (removed, added int) {
-	start, end := source.LineStart(src, edits[0].Start), source.LineEnd(src, edits[len(edits)-1].End)
-	var after strings.Builder
-	at := start
-	for _, e := range edits {
-		after.Write(src[at:e.Start])
-		after.WriteString(e.Text)
-		at = e.End
-	}
-	after.Write(src[at:end])
-	lines := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") + "\n" }
-	// The lines before the first hunk name the file.
-	_, hunks, _ := strings.Cut(udiff.Unified("", "", lines(string(src[start:end])), lines(after.String())), "\n@@")
-	return strings.Count(hunks, "\n-"), strings.Count(hunks, "\n+")
 }

@@ -70,4 +70,8 @@ func IsPrivate(language Language, sym Symbol) bool {
 // LooselyChecked is a [Language] in which some files get no type check by default.
 type LooselyChecked interface {
 	MayGoUnchecked(path string) bool
+	// UncheckedNote tells a reader what is left of the check of such a file.
+	UncheckedNote() string
+	// OnlyDeclares is true of a file that gives types to such files. No checker compares the two.
+	OnlyDeclares(path string) bool
 }

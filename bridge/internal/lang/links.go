@@ -1,5 +1,7 @@
 package lang
 
+import "github.com/lspbridge/lspbridge/bridge/internal/source"
+
 // Linker is a [Language] that can tell which files may depend on which. A file
 // depends on another if it needs a key that the other offers. A key can stand for
 // several files, so the answer may be too wide. It must never be too narrow.
@@ -10,6 +12,8 @@ type Linker interface {
 	// Links reads one file. It runs on every file of a project, so it must be much
 	// quicker than Parse.
 	Links(path string, src []byte) Links
+	// ImportLinks is Links for one of a file's imports alone.
+	ImportLinks(path string, src []byte, imported source.Import) Links
 	// Keys is given the routes of all files.
 	Keys(path string, links Links, routes []Route) Keys
 }
@@ -33,7 +37,7 @@ type Route struct {
 
 // Keys place a file in the graph of imports.
 type Keys struct {
-	// Offers are the keys by which other files reach this one.
+	// Offers are the keys by which other files reach this one. The first holds its whole path.
 	Offers []string
 	// Needs are the keys of the files whose declarations this one sees.
 	Needs []string

@@ -51,6 +51,7 @@ func ofFolder(a *attempt.Attempt, name string) (*format.Answer, error) {
 	}
 	if len(files) > maxFiles {
 		files, answer.Results = collapseFolders(name, files)
+		answer.Map, answer.Results = true, append(packagesIn(a, name), answer.Results...)
 	}
 	sources := make([]*workspace.Source, len(files))
 	attempt.Each(files, func(i int, f *workspace.File) {
@@ -105,7 +106,11 @@ func collapseFolders(dir string, files []*workspace.File) (direct []*workspace.F
 		for n < len(files) && strings.HasPrefix(files[n].Path, folder) {
 			n++
 		}
-		folders = append(folders, format.Result{Symbol: format.Symbol{Name: fmt.Sprintf("%s (%d files)", folder, n), Kind: "folder", Path: folder}})
+		name := fmt.Sprintf("%s (%d files)", folder, n)
+		if n == 1 {
+			name = folder + " (1 file)"
+		}
+		folders = append(folders, format.Result{Symbol: format.Symbol{Name: name, Kind: "folder", Path: folder}})
 		files = files[n:]
 	}
 	return direct, folders
@@ -136,6 +141,9 @@ func label(s *workspace.Source, d *source.Decl) string {
 	if d.Is(source.ReExport) {
 		imported, _ := syntax.ImportAt(d.At)
 		return strings.TrimSuffix("re-export "+d.Name+" from "+imported.Module, " from ")
+	}
+	if isDestructured(d) && s.OffsetLine(d.At) > s.OffsetLine(d.Start) {
+		return "{ " + d.Name + " }" // Its signature would repeat all the names above it.
 	}
 	signature := syntax.Signature(s.Bytes(), d)
 	if d.Is(source.Test) {

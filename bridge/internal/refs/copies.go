@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -51,6 +52,18 @@ func (s *Search) throughTwin(target site) (Classification, bool) {
 		return Classification{Verdict: format.Possible, Reason: whyTwin}, true
 	}
 	return Classification{Verdict: format.Reference}, true
+}
+
+// mayDescribe reports whether a member in the workspace's declarations may be the type of a
+// member in a script. Nothing ties the two: they may differ in folder, file and owner.
+func (s *Search) mayDescribe(declaration, script site) bool {
+	language, ok := script.Language.(lang.LooselyChecked)
+	if !ok || !language.MayGoUnchecked(script.Path) || !language.OnlyDeclares(declaration.Path) {
+		return false
+	}
+	isOwnCode := func(at site) bool { return !at.Outside && !at.Ignored }
+	isJoined := slices.ContainsFunc(s.Symbol.Sites, func(at site) bool { return at.Source != s.Symbol.Site.Source })
+	return isOwnCode(declaration) && isOwnCode(script) && !isJoined
 }
 
 // throughCopy is for a target that may be the symbol itself, in a second copy of its module.

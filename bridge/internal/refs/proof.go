@@ -33,6 +33,8 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 	case !isMember || target.WholeFile || !at.Has(source.Member) && at != target:
 	case hierarchy.MayMatch(s.a, own, target):
 		return possible(whyStructural)
+	case s.mayDescribe(target, own) || s.mayDescribe(own, target):
+		return possible(whyDeclared)
 	case hierarchy.MayFlowInto(s.a, target, own) || hierarchy.MayFlowInto(s.a, own, target):
 		return possible(whyLiteral)
 	case hierarchy.MayBeDouble(s.a, target, own) || hierarchy.MayBeDouble(s.a, own, target):

@@ -4,6 +4,7 @@ package refs
 
 import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/implicit"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
@@ -32,8 +33,11 @@ func Affordable(a *attempt.Attempt, symbols []*symbol.Symbol) bool {
 	return n <= MostSearched && n*len(a.CodeSites(symbols[0].Language(), symbols[0].Name)) <= searchBudget
 }
 
+// A Guess tells which of a search's mentions and possible uses probably mean something else.
+type Guess func(*attempt.Attempt, *Search) (isUnlikely func(attempt.Site) bool)
+
 // Answer finds the references of each symbol that a spec means.
-func Answer(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
+func Answer(a *attempt.Attempt, spec resolve.Spec, guess Guess) (*format.Answer, error) {
 	answer := &format.Answer{Op: format.References, Subject: spec.Text}
 	symbols, err := resolve.ForSearch(a, spec)
 	if err != nil {
@@ -56,9 +60,29 @@ func Answer(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
 		search := Find(a, sym)
 		search.NoteUnseenUses(true)
 		a.OutlineAll(search.Sites(format.Reference, format.Related))
-		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: search.Hits(search.Sites())})
+		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: search.RatedHits(search.Sites(), guess)})
 	}
+	MarkOverrides(a, answer, symbols)
 	return answer, nil
+}
+
+// MarkOverrides ties the result of each symbol to that of the topmost one that it overrides.
+func MarkOverrides(a *attempt.Attempt, answer *format.Answer, symbols []*symbol.Symbol) {
+	if len(symbols) < 2 {
+		return
+	}
+	bases := make([][]site, len(symbols))
+	for i, sym := range symbols {
+		bases[i] = attempt.Keep(hierarchy.FamilyOf(a, sym).Up, func(at site) bool { return symbol.AnyAmong(symbols, at) })
+	}
+	for i := range symbols {
+		for j, base := range symbols {
+			if len(bases[j]) == 0 && base.IsAmong(bases[i]...) {
+				answer.Results[i].Symbol.Overrides = answer.Results[j].Symbol.Place()
+				break
+			}
+		}
+	}
 }
 
 // NoteUnseenUses tells the reader of the uses that the hits do not show. That a
@@ -95,6 +119,17 @@ func (s *Search) Hits(sites []site) []format.Hit {
 		hits[i].Note = c.Reason
 		if c.Verdict == format.Other && c.Target.Exists() {
 			hits[i].TargetPath, hits[i].TargetLine = c.Target.Path, c.Target.LineNumber()
+		}
+	}
+	return hits
+}
+
+// RatedHits is [Search.Hits] with the marks by which a text answer orders them.
+func (s *Search) RatedHits(sites []site, guess Guess) []format.Hit {
+	hits, isUnlikely := s.Hits(sites), guess(s.a, s)
+	for i, at := range sites {
+		if hits[i].Verdict != format.Other && hits[i].Verdict != format.Unchecked {
+			hits[i].Test, hits[i].Unlikely = s.a.IsTest(at.Path), isUnlikely(at)
 		}
 	}
 	return hits

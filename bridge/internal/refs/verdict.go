@@ -30,6 +30,7 @@ const (
 	whyMock       = "in what a test puts in place of its module"
 	whyUnlinked   = "a member that may override it, through a base that is not known"
 	whyTwin       = "in the other file of its module, under another owner"
+	whyDeclared   = "the declared type may describe it under another name"
 	whyMetaclass  = "a member of a class that makes its class, or that its class makes"
 	whyGuessed    = "on a value whose type is only guessed"
 	whyBroken     = "not resolved, because of a syntax error"

@@ -194,7 +194,7 @@ func (r *renaming) leftUnchanged() []format.Hit {
 			r.Verdicts[at] = refs.Classification{Verdict: format.Reference, Reason: "through a key or variable that keeps the old name"}
 		}
 	}
-	return r.Hits(left)
+	return r.RatedHits(left, review.Unlikely)
 }
 
 // mayBreak narrows the dependents that are checked for errors. A name that is no member

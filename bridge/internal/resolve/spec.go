@@ -32,6 +32,8 @@ type Spec struct {
 	// Name is the last part of a qualified name, and Qualifiers are the others.
 	Name       string
 	Qualifiers []string
+	// IsPath means that Place is a whole file or folder, and that no symbol is meant.
+	IsPath bool
 	// servedOnly leaves out the files of languages that have no server.
 	servedOnly bool
 }
@@ -88,6 +90,11 @@ func ParseSpec(text string) (Spec, error) {
 	}
 	spec.Name, spec.Qualifiers = attempt.Last(parts), parts[:len(parts)-1]
 	return spec, nil
+}
+
+// EndsLikeSource is true of "src/a.py", and false of the field in "src/a.py:Event.ts".
+func EndsLikeSource(text string) bool {
+	return registry.For(text) != nil && !fileThenName.MatchString(text)
 }
 
 // SplitSpecs splits "a, b c" into names, unless it is one signature or place.

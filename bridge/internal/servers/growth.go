@@ -1,7 +1,7 @@
 package servers
 
 // RetireGrown ends each idle server that grew by more than limit bytes, and to
-// more than twice its size, while it filled its cache on disk. The next question
+// more than 1.5 times its size, while it filled its cache on disk. The next question
 // starts a smaller one. It reports whether there was such a server.
 func (s *Set) RetireGrown(limit int64) bool {
 	s.mu.Lock()
@@ -24,5 +24,5 @@ func (s *Set) RetireGrown(limit int64) bool {
 
 // hasGrown is false where memory is not measured, and both sizes are zero.
 func hasGrown(before, now, limit int64) bool {
-	return before > 0 && now > 2*before && now-before > limit
+	return before > 0 && 2*now > 3*before && now-before > limit
 }

@@ -15,6 +15,7 @@ func TestHasGrown(t *testing.T) {
 		want        bool
 	}{
 		{800, 4500, true},
+		{1800, 3300, true},
 		{800, 1500, false},
 		{100, 900, false},
 		{3000, 4500, false},

@@ -42,6 +42,8 @@ type server struct {
 	// Guarded by set.mu.
 	users int
 	used  time.Time
+	// released is closed, and replaced, whenever a user leaves.
+	released chan struct{}
 }
 
 // syncState is what one process knows. It is replaced, never changed.
@@ -74,6 +76,7 @@ func (srv *server) links() []string { return srv.set.latest.Load().Links }
 
 func newServer(set *Set, p *profile.Profile, variant Variant) *server {
 	srv := &server{set: set, profile: p, variant: variant, turn: make(chan struct{}, 1), keptTimes: map[time.Time]bool{}}
+	srv.released = make(chan struct{})
 	srv.outside.invalidate = func() { set.epoch.Add(1) }
 	srv.outside.needsRestart = func(file string) bool {
 		// pyright 1.1.414 takes what lies outside for a library, and reads that again on a timer.

@@ -170,7 +170,13 @@ func (s *Set) canStart(ctx context.Context, p *profile.Profile) error {
 
 // Ready reports whether the server that resolves a language's names is running and loaded.
 func (s *Set) Ready(language string) bool {
-	k := key{language: language, isNavigator: s.Navigator(language) != nil}
+	return s.isReady(key{language: language, isNavigator: s.Navigator(language) != nil})
+}
+
+// OwnVersionReady is [Set.Ready] for the server that fits the project's version.
+func (s *Set) OwnVersionReady(language string) bool { return s.isReady(key{language: language}) }
+
+func (s *Set) isReady(k key) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	srv := s.servers[k]
@@ -244,6 +250,8 @@ func (s *Set) claim(r Request) (srv *server, isNavigator bool, err error) {
 func (s *Set) release(srv *server) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	close(srv.released)
+	srv.released = make(chan struct{})
 	if srv.users--; srv.users == 0 {
 		if client, _ := srv.supervisor.Current(); client != nil {
 			client.Trim(MaxOpenDocuments)

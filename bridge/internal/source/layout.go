@@ -121,17 +121,28 @@ func (f *File) DecoratorText(src []byte, d *Decl) string {
 	return f.oneLine(src, Span{d.Start, d.Head}, 100)
 }
 
-var tidyBrackets = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
+var (
+	tidyBrackets = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
+	escapeBreaks = strings.NewReplacer("\r\n", `\n`, "\n", `\n`)
+)
 
 func (f *File) oneLine(src []byte, span Span, longest int) string {
 	span.End = min(span.End, span.Start+6*longest)
-	text := f.Mask(src, span)
-	for i, c := range text {
+	mask := f.Mask(src, span)
+	var quoted []byte
+	for i, c := range mask {
 		if c == '"' {
-			text[i] = src[span.Start+i]
+			quoted = append(quoted, src[span.Start+i])
 		}
 	}
-	line := tidyBrackets.Replace(strings.Join(strings.Fields(string(text)), " "))
+	// Strings are put back after tidying, so that their values stay as they are.
+	text := []byte(tidyBrackets.Replace(strings.Join(strings.Fields(string(mask)), " ")))
+	for i, c := range text {
+		if c == '"' {
+			text[i], quoted = quoted[0], quoted[1:]
+		}
+	}
+	line := escapeBreaks.Replace(string(text))
 	if len(line) > longest {
 		return strings.ToValidUTF8(line[:longest], "") + "…"
 	}

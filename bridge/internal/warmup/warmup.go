@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/imports"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -173,7 +174,10 @@ func Files(ctx context.Context, a *attempt.Attempt, files []*workspace.File) {
 		}
 	}
 	attempt.Together(
-		forEach(func(s *workspace.Source) { s.Syntax() }),
+		forEach(func(s *workspace.Source) {
+			s.Syntax()
+			imports.ReadAhead(s.File)
+		}),
 		forEach(func(s *workspace.Source) {
 			if s.Traits().LoadsLazily && a.Servers.Ready(s.LanguageName()) && !s.IsBundle() {
 				a.Prime(s)

@@ -172,6 +172,9 @@ func (f *File) Load() (*Source, error) {
 	return f.keep(data), nil
 }
 
+// Kept returns this version's content if it is still in memory, or else nil. It does not read the disk.
+func (f *File) Kept() *Source { return f.source.Load() }
+
 func (f *File) keep(data []byte) *Source {
 	s := &Source{File: f, Content: text.New(data)}
 	f.source.Store(s)

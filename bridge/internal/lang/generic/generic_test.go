@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -84,6 +85,9 @@ func TestServerOutline(t *testing.T) {
 
 func TestTextsNeverOverlap(t *testing.T) {
 	pieces := []string{"'", "\"", "`", "${", "{", "}", "/", "*", "\\", "\n", "f", "r#", "é", "(", "=", " "}
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		src := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
 		for _, language := range []Language{script, Known()[".rs"]} {

@@ -114,3 +114,11 @@ var a = 1
 import "x"`, Want: `damaged`},
 	})
 }
+
+func TestJoinedLines(t *testing.T) {
+	langtest.Run(t, New(), langtest.Joined, []langtest.Case{
+		{Path: "a.go", Source: "package p\nfunc F(\n\ta int, // why\n\tb string,\n) error {\n\treturn nil\n}", Want: "func F(a int, b string) error"},
+		{Path: "a.go", Source: "package p\nvar x = f(1,\n\t2)", Want: "var x = f(1, 2)"},
+		{Path: "a.go", Source: "package p\nvar x = run(func() error {\n\treturn nil\n})"},
+	})
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
 // AlsoLinks knows the files that say where modules are.
@@ -32,6 +33,11 @@ func (l Language) Links(file string, src []byte) lang.Links {
 		links.Modules = append(links.Modules, unquoted(spec.Path.Value))
 	}
 	return links
+}
+
+// ImportLinks implements [lang.Linker].
+func (Language) ImportLinks(_ string, _ []byte, imported source.Import) lang.Links {
+	return lang.Links{Modules: []string{imported.Module}}
 }
 
 // allStrings stands in for the imports of a file whose header does not parse.

@@ -46,6 +46,15 @@ func (l Language) Links(file string, src []byte) lang.Links {
 	return links
 }
 
+// ImportLinks leaves out the packages around the module, which the import only passes.
+func (l Language) ImportLinks(file string, src []byte, imported source.Import) lang.Links {
+	statement := src[imported.Start:imported.End]
+	if source.WordAt(statement, 0) != "from" {
+		return lang.Links{Modules: []string{modulePath("", imported.Module)}}
+	}
+	return l.Links(file, statement)
+}
+
 // fromClause returns the module of the "from m" with which some code ends.
 func fromClause(code []byte) (string, bool) {
 	code = code[bytes.LastIndexAny(code, ";:")+1:]

@@ -224,3 +224,14 @@ func TestCanSee(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinedLines(t *testing.T) {
+	langtest.Run(t, New(), langtest.Joined, []langtest.Case{
+		{Path: "a.py", Source: "def f(a):\n    g(a)\n    (h)"},
+		{Path: "a.py", Source: "from m import (\n    a,\n    b,\n)", Want: "from m import (a, b)"},
+		{Path: "a.py", Source: "def f(\n    a: str = '#',  # why (\n    é=1,\n) -> None:\n    pass", Want: "def f(a: str = '#', é=1) -> None"},
+		{Path: "a.py", Source: "f(\n    'a  ( b, )',\n    '''c\n d''',\n)", Want: `f('a  ( b, )', '''c\n d''')`},
+		{Path: "a.py", Source: "x = f(\n    ')',\n    2,\n).y", Want: "x = f(')', 2)"},
+		{Path: "a.py", Source: "f(\n    'éééééééééééééééééééééééééééééééééééééééé',\n)", Want: "f('ééééééééééééééééééééééééééééé…"},
+	})
+}

@@ -48,6 +48,16 @@ func (Language) RunsWith(line string) bool { return strings.HasSuffix(strings.Tr
 // MayGoUnchecked implements [lang.LooselyChecked]. JavaScript is checked only under checkJs.
 func (Language) MayGoUnchecked(path string) bool { return isJavaScript(path) }
 
+// UncheckedNote implements [lang.LooselyChecked].
+func (Language) UncheckedNote() string {
+	return "without checkJs, JavaScript is checked only for syntax and for relative imports"
+}
+
+// OnlyDeclares implements [lang.LooselyChecked].
+func (Language) OnlyDeclares(path string) bool {
+	return strings.HasSuffix(path, ".d.ts") || strings.HasSuffix(path, ".d.mts") || strings.HasSuffix(path, ".d.cts")
+}
+
 // MayDeclareNext implements [lang.CommentDeclarer], for JSDoc.
 func (Language) MayDeclareNext(start []byte) bool {
 	lastTag := string(start[bytes.LastIndexByte(start, '@')+1:])

@@ -28,6 +28,14 @@ func (l Language) Links(file string, src []byte) lang.Links {
 	return lang.Links{Modules: quotedModules(src), Global: isRuntime || !l.AlsoLinks(file) && l.declaresGlobals(file, src)}
 }
 
+// ImportLinks implements [lang.Linker].
+func (Language) ImportLinks(_ string, _ []byte, imported source.Import) lang.Links {
+	if imported.Module == "" { // a list of exports
+		return lang.Links{}
+	}
+	return lang.Links{Modules: []string{imported.Module}}
+}
+
 // quotedModules returns each string that follows a word which can bring in a module.
 // It searches comments too, since the compiler follows the imports of JSDoc and
 // <reference path="…">, which no syntax tree shows.
@@ -154,6 +162,7 @@ func routeOffers(file string, route lang.Route) []string {
 }
 
 func moduleNeeds(dir, module string, routes []lang.Route) []string {
+	module, _, _ = strings.Cut(module, "?") // A bundler reads "./a?worker" as "./a".
 	isRelative := module == "." || module == ".." || strings.HasPrefix(module, "./") || strings.HasPrefix(module, "../")
 	if isRelative {
 		target := path.Join(dir, module)

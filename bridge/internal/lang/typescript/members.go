@@ -105,6 +105,12 @@ func (r *reader) listOf(body *node) *source.List {
 // quoted or computed one, and every plain key of a top-level object that has a name.
 func (r *reader) pair(n *node, in scope) *source.Decl {
 	key, value := n.Child("key"), unwrap(n.Child("value"))
+	if owner := r.definedOn(n.Parent); owner != nil && isName(key) {
+		d := r.add(key, source.Property, n, scope{})
+		d.Owner, d.List = r.text(owner), r.listOf(n.Parent)
+		r.readValue(d, value)
+		return d
+	}
 	in, named := r.memberScope(n.Parent, in)
 	isFunction := value.Is(functionValues...)
 	isTopLevel := named && (in.parent == nil || in.parent.Rank != source.Local)
@@ -120,6 +126,16 @@ func (r *reader) pair(n *node, in scope) *source.Decl {
 	settleRank(d, n.Parent, named)
 	r.readValue(d, value)
 	return d
+}
+
+// definedOn returns the C of "Object.defineProperties(C.prototype, descriptors)", or nil.
+func (r *reader) definedOn(descriptors *node) *node {
+	arguments := descriptors.Parent
+	if !arguments.Is("arguments") || r.text(arguments.Parent.First) != "Object.defineProperties" {
+		return nil
+	}
+	object, _ := r.withoutPrototype(arguments.Item())
+	return lastName(object)
 }
 
 func (r *reader) enumMembers(body *node, in scope) {

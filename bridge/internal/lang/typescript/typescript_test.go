@@ -100,6 +100,15 @@ export type * from "e"
 4-4 re-export *
 5-5 re-export d
 6-6 re-export *`},
+		{Path: "a.js", Source: `Object.defineProperties(Reply.prototype, {
+  sent: {
+    get () { return true }
+  },
+  code: { value: 1 }
+})`, Want: `2-4 property Reply.sent listed
+3-3 method Reply.sent.get listed
+5-5 property Reply.code listed
+5-5 property Reply.code.value incidental listed`},
 		{Path: "a.js", Source: `function type(abstract, declare = 1) {
   interface.on("line", (namespace) => abstract < declare)
 }
@@ -204,4 +213,12 @@ func TestCheckName(t *testing.T) {
 			t.Errorf("%s for a %s: %v", c.name, c.decl.Kind, err)
 		}
 	}
+}
+
+func TestJoinedLines(t *testing.T) {
+	langtest.Run(t, New(), langtest.Joined, []langtest.Case{
+		{Path: "a.ts", Source: "function f<T>(\n  a: T,\n): T {\n  return a\n}", Want: "function f<T>(a: T): T"},
+		{Path: "a.ts", Source: "const x = f<T>({\n  a: 1 // why\n});", Want: "const x = f<T>({ a: 1 })"},
+		{Path: "a.ts", Source: "it('works', () => {\n  done()\n})"},
+	})
 }

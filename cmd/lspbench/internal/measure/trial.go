@@ -150,6 +150,9 @@ func (t *trial) ask(ctx context.Context, q oracle.Question) (results.Sample, arm
 		Stratum: q.Stratum, Symbol: q.Symbol.Qualified(), MS: ms,
 		Files: scoreFiles(q, answer.Hits), Source: answer.Source, Calls: len(answer.Calls), Partial: answer.Partial,
 	}
+	for _, call := range answer.Calls {
+		sample.Bytes += len(call.Response)
+	}
 	if !answer.FilesOnly {
 		sample.Lines = new(score(q, answer.Hits))
 	}

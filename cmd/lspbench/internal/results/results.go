@@ -79,6 +79,8 @@ type Sample struct {
 
 	Calls  int `json:"calls"`
 	Tokens int `json:"tokens"`
+	// Bytes is the size of the responses.
+	Bytes int `json:"bytes,omitempty"`
 	// Reads and ReadTokens are the further cost of seeing each line, without Source.
 	Reads      int `json:"reads,omitempty"`
 	ReadTokens int `json:"read_tokens,omitempty"`

@@ -65,7 +65,23 @@ func (c Corpus) Targets() []Target {
 	for _, stratum := range oracle.Strata() {
 		targets = append(targets, c.tokenTarget(bridge, stratum))
 	}
-	return targets
+	return append(targets,
+		bytesTarget(bridge, rg, distinctiveReferences, 1.15), bytesTarget(bridge, rg, oracle.Stratum{Kind: oracle.References, Noisy: true}, 0.2))
+}
+
+// bytesTarget is the median, over the questions, of an answer's size against ripgrep's.
+func bytesTarget(bridge, rg *Arm, stratum oracle.Stratum, limit float64) Target {
+	var ratios []float64
+	for _, ours := range bridge.stratum(stratum) {
+		for _, theirs := range rg.stratum(stratum) {
+			if theirs.Symbol == ours.Symbol && ours.Bytes > 0 && theirs.Bytes > 0 {
+				ratios = append(ratios, float64(ours.Bytes)/float64(theirs.Bytes))
+			}
+		}
+	}
+	t := Target{Measure: "Bytes of an answer (" + stratum.String() + ")", Goal: fmt.Sprintf("≤ %g × rg -nw", limit), Value: median(ratios)}
+	t.Met, t.Detail = t.Value <= limit, fmt.Sprintf("the median of %d ratios", len(ratios))
+	return t
 }
 
 func ratio(measure string, limit float64, base string, bridge, other *Arm, ours, theirs []float64) Target {

@@ -18,73 +18,38 @@ const (
 	maxFileSize   = 4 << 20
 )
 
-// Change is a planned addition to one file.
+// Change is a planned change to one file.
 type Change struct {
 	// Name is relative to the root, with forward slashes.
 	Name string
 	// Creates reports that the file does not exist yet.
 	Creates bool
+	root    string
 	// target is the file's absolute path, with links followed.
 	target        string
 	before, after string
 }
 
-// RefusalError says that a file cannot take the addition without harm.
+// RefusalError says that a file cannot be changed without harm.
 type RefusalError struct {
 	Name string
-	// Snippet is what to add by hand.
+	// Snippet is what to add by hand. It is "" for a removal.
 	Snippet string
 	Reason  error
 }
 
 func (e *RefusalError) Error() string {
+	if e.Snippet == "" {
+		return fmt.Sprintf("cannot take lspbridge out of %s: %v; nothing was changed", e.Name, e.Reason)
+	}
 	return fmt.Sprintf("cannot add to %s: %v; nothing was changed, so add the snippet by hand", e.Name, e.Reason)
 }
 
-// Plan works out the changes to the host's configuration and, with withNote, to
-// its instructions for agents. It writes nothing. The root must be absolute and
-// free of links. An error is a [*RefusalError].
-func (h Host) Plan(root string, withNote bool) ([]Change, error) {
-	config, err := plan(root, h.configs, h.entry)
-	if err != nil || !withNote {
-		return []Change{config}, err
-	}
-	instructions, err := plan(root, h.notes, noteEntry{})
-	return []Change{config, instructions}, err
-}
-
-func plan(root string, names []string, e entry) (Change, error) {
-	c := Change{Name: names[0]}
-	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(root, name)); err == nil {
-			c.Name = name
-			break
-		}
-	}
-	err := c.load(root)
-	if err == nil {
-		text, newline := strings.TrimPrefix(c.before, byteOrderMark), "\n"
-		if 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") {
-			newline = "\r\n"
-		}
-		c.after, err = e.addTo(text, newline)
-		c.after = strings.TrimSuffix(c.before, text) + c.after
-	}
-	if err == nil && c.Needed() && !c.Creates {
-		err = checkWritable(c.target)
-	}
-	if err != nil {
-		snippet, _ := e.addTo("", "\n") // an empty file takes any entry
-		return Change{}, &RefusalError{Name: c.Name, Snippet: snippet, Reason: err}
-	}
-	return c, nil
-}
-
-func (c *Change) load(root string) (err error) {
-	if c.target, err = followLinks(filepath.Join(root, c.Name)); err != nil {
+func (c *Change) load() (err error) {
+	if c.target, err = followLinks(filepath.Join(c.root, c.Name)); err != nil {
 		return err
 	}
-	if rel, err := filepath.Rel(root, c.target); err != nil || !filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(c.root, c.target); err != nil || !filepath.IsLocal(rel) {
 		return fmt.Errorf("it links to %s, outside the project", c.target)
 	} else if strings.Contains("/"+strings.ToLower(filepath.ToSlash(rel))+"/", "/.git/") {
 		return errors.New("it links into git's own files")
@@ -129,13 +94,29 @@ func checkWritable(name string) error {
 // Needed is false when the file already has its entry, even one that differs.
 func (c Change) Needed() bool { return c.before != c.after }
 
+// Deletes reports whether nothing is left of the file. One that is reached by a link is only emptied.
+func (c Change) Deletes() bool {
+	return c.Needed() && c.after == "" && c.target == filepath.Join(c.root, c.Name)
+}
+
+// KeepsEdited reports whether the file is left with a note, a hook or a skill that someone has reworded.
+func (c Change) KeepsEdited() bool {
+	if strings.HasSuffix(c.Name, "SKILL.md") {
+		return c.after != ""
+	}
+	return strings.Contains(c.after, noteMarker) || strings.Contains(c.after, `"`+hookCommand)
+}
+
 // Diff is the change as a unified diff.
 func (c Change) Diff() string {
-	from := "a/" + c.Name
+	from, to := "a/"+c.Name, "b/"+c.Name
 	if c.Creates {
 		from = "/dev/null"
 	}
-	return udiff.Unified(from, "b/"+c.Name, c.before, c.after)
+	if c.Deletes() {
+		to = "/dev/null"
+	}
+	return udiff.Unified(from, to, c.before, c.after)
 }
 
 // Apply writes the change, unless the file has changed since it was planned.
@@ -151,7 +132,22 @@ func (c Change) Apply() error {
 	} else if string(now) != c.before {
 		return fmt.Errorf("%s changed meanwhile; run setup again", c.Name)
 	}
+	if c.Deletes() {
+		return c.delete()
+	}
 	return atomic.WriteFile(c.target, strings.NewReader(c.after))
+}
+
+// delete also removes the folders that the file leaves empty.
+func (c Change) delete() error {
+	if err := os.Remove(c.target); err != nil {
+		return err
+	}
+	dir := filepath.Dir(c.target)
+	for dir != c.root && os.Remove(dir) == nil {
+		dir = filepath.Dir(dir)
+	}
+	return nil
 }
 
 // create leaves the mode to the umask, where atomic.WriteFile would make it 0600.

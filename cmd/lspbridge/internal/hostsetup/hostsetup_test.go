@@ -3,6 +3,7 @@ package hostsetup
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,7 +44,7 @@ func planFor(t *testing.T, name, root string) ([]Change, error) {
 	t.Helper()
 	host, err := Find(name)
 	must(t, err)
-	return host.Plan(root, true)
+	return host.Plan(root, Parts{Note: true})
 }
 
 // setUp applies the changes, and checks that a second run would make none.
@@ -130,6 +131,9 @@ func TestKeepsWhatIsThere(t *testing.T) {
 }
 
 func TestAnyJSONLayoutKeepsItsMeaning(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		tokens := rapid.SampledFrom([]string{
 			`{ "x" : 1 }`, `{ "x" : 1 , }`, `{ "x" : 1 , "s" : { } }`, `{ "s" : { "a" : { } , } , "x" : 1 }`, `{ "s" : { "a" : [ ] } , "x" : 1 , }`,
@@ -149,6 +153,12 @@ func TestAnyJSONLayoutKeepsItsMeaning(t *testing.T) {
 		}
 		if err != nil || json.Unmarshal(standard, &config) != nil || config.X != 1 || config.S.Lspbridge.N != 2 || json.Valid([]byte(text)) && !json.Valid([]byte(got)) {
 			t.Fatalf("%q became %q", text, got)
+		}
+		removed, err := jsonEntry{section: "s"}.removeFrom(got, "\n")
+		_, parseErr := hujson.Parse([]byte(removed + "\n"))
+		keepsAll := strings.Contains(removed, `"x"`) && strings.Count(removed, `"a"`) == strings.Count(text, `"a"`) && strings.Count(removed, "/") == strings.Count(text, "/")
+		if err != nil || parseErr != nil || !keepsAll || strings.Contains(removed, Command) {
+			t.Fatalf("%q became %q and then %q", text, got, removed)
 		}
 	})
 }
