@@ -76,9 +76,15 @@ func (s *session) recheck(ctx context.Context, edited []EditedFile, deadline tim
 		return nil, err
 	}
 	defer release()
+	var latest *diagnostics.LastCheck
 	outcome, err := s.Run(ctx, nil, deadline, limits, func(a *attempt.Attempt) (*format.Answer, error) {
-		return diagnostics.Recheck(a, earlierVersions(a, previous, edited))
+		answer, check := diagnostics.Recheck(a, earlierVersions(a, previous, edited), s.lastCheck.Load())
+		latest = check
+		return answer, nil
 	})
+	if err == nil {
+		s.lastCheck.Store(latest)
+	}
 	return outcome.Answer, err
 }
 

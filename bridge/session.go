@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -25,6 +26,8 @@ type session struct {
 	eager, loaded atomic.Bool
 	// preparing describes the progress of warming, if it is under way.
 	preparing atomic.Pointer[string]
+	// lastCheck is what the last hook found, or nil.
+	lastCheck atomic.Pointer[diagnostics.LastCheck]
 
 	// Guarded by the pool's mutex.
 	users  int

@@ -166,6 +166,20 @@ func TestHookFindsTheOldTextAfterAnotherQuestion(t *testing.T) {
 	running.Wait()
 }
 
+func TestHookReportsEachErrorOnce(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, hookProject)
+	p.hookPatiently()
+	p.want(0, "ready", "warm")
+	for _, step := range []struct{ added, want string }{{"first()\n", "prices.py:5:"}, {"# why\n", ""}, {"second()\n", "prices.py:7:"}} {
+		p.write("prices.py", p.read("prices.py")+step.added)
+		got := p.hook("claude", writeEvent("prices.py"))
+		if (got == "") != (step.want == "") || !strings.Contains(got, step.want) || strings.Contains(got, "new errors") {
+			t.Errorf("after adding %q, got %s", step.added, got)
+		}
+	}
+}
+
 func TestHookReportsTheImportsOfADeletedModule(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, hookProject)

@@ -2,6 +2,7 @@ package diagnostics
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"time"
@@ -19,7 +20,7 @@ import (
 
 // Recheck returns the errors that are new since some files had earlier content. The
 // content is nil for a new file. It asks only servers that are running.
-func Recheck(a *attempt.Attempt, earlier []attempt.Version) (*format.Answer, error) {
+func Recheck(a *attempt.Attempt, earlier []attempt.Version, last *LastCheck) (*format.Answer, *LastCheck) {
 	began, total := time.Now(), time.Until(a.Deadline())
 	var changes []imports.Change
 	var edited []*workspace.File
@@ -53,13 +54,14 @@ func Recheck(a *attempt.Attempt, earlier []attempt.Version) (*format.Answer, err
 		a.Gap("some files that depend on the edit were not checked; lspbridge diagnostics goes further")
 	}
 
-	fresh := NewErrors(errorsBefore(a, changes, now.errors), now.inspection(), func(text string) string { return text })
+	before := errorsBefore(a, changes, now.errors, last.before(a, changes))
+	fresh := NewErrors(before, now.inspection(), func(text string) string { return text })
 	for i := range fresh {
 		fresh[i].Age = format.AgeNew
 	}
 	answer := newAnswer("", fresh, len(now.checked))
 	answer.Op = format.Recheck
-	return answer, nil
+	return answer, &LastCheck{a.Snapshot, a.Servers.Epoch(), a.OwnVersion, now.inspection()}
 }
 
 // touchedBy chooses the imports that are new, or that lead to a changed file. Their check
@@ -123,8 +125,11 @@ func changedNames(change imports.Change) []string {
 }
 
 // errorsBefore checks the files that have errors now, as they were before some changes.
-func errorsBefore(a *attempt.Attempt, changes []imports.Change, errors []format.Hit) Inspection {
+// It skips those that are known already.
+func errorsBefore(a *attempt.Attempt, changes []imports.Change, errors []format.Hit, known Inspection) Inspection {
 	before := newChecker(a)
+	before.errors = slices.Clone(known.Errors)
+	maps.Copy(before.checked, known.Checked)
 	earlier := map[string][]attempt.Version{}
 	for _, change := range changes {
 		if change.Before == nil {

@@ -33,6 +33,8 @@ type node struct {
 	file   *workspace.File
 	offers []string
 	global bool
+	// isPassed means that the change matters to imports that only pass one of its keys.
+	isPassed bool
 }
 
 // graph is the files of one language, indexed by the keys that they need and pass.
@@ -63,7 +65,9 @@ func newGraph(linker lang.Linker, files []*workspace.File, changes []Change) *gr
 		}
 	}
 	for _, change := range changes {
-		n := &node{offers: linker.Keys(change.Path, lang.Links{}, routes).Offers}
+		keys := linker.Keys(change.Path, lang.Links{}, routes)
+		// A module that comes or goes may hide a package of its name, or reveal one.
+		n := &node{offers: keys.Offers, isPassed: keys.IsPackage || change.Before == nil || change.After == nil}
 		for _, content := range [][]byte{change.Before, change.After} {
 			n.global = n.global || content != nil && linker.Links(change.Path, content).Global
 		}
@@ -87,7 +91,9 @@ func (g *graph) walk() map[*workspace.File]int {
 	visit(g.unread, 1)
 	for _, n := range g.changed {
 		for _, key := range n.offers {
-			visit(g.passing[key], 1)
+			if n.isPassed {
+				visit(g.passing[key], 1)
+			}
 		}
 	}
 	reachesAll := false

@@ -86,6 +86,7 @@ func TestPython(t *testing.T) {
 			"p/__init__.py: from .m import *", "p/q/a.py: from .. import m", "p/q/no.py: from . import m", "use.py: from p import f",
 		}},
 		{why: "a package around the module", changed: "p/__init__.py", want: "a.py b.py", files: []string{"a.py: from p.m import f", "b.py: import p.m", "p/m.py:"}},
+		{why: "a module named like a passed package", changed: "q/p.py", before: "x = 1", want: "b.py", files: []string{"a.py: from p.m import f", "b.py: from q import p", "q/p.py: x = 2"}},
 		{why: "what a passed package imports", changed: "x.py", want: "p/__init__.py b.py",
 			files: []string{"p/__init__.py: import x", "a.py: from p.m import f", "b.py: import p.m"}},
 		{why: "a package of stubs", changed: "p-stubs/m.pyi", want: "a.py", files: []string{"a.py: import p.m", "b.py:"}},

@@ -41,6 +41,8 @@ type Keys struct {
 	Offers []string
 	// Needs are the keys of the files whose declarations this one sees.
 	Needs []string
+	// IsPackage means that imports of other files may pass through this one.
+	IsPackage bool
 	// Passes are the keys of the files that its imports only pass on their way, such
 	// as the packages around a module. What those import does not matter to it.
 	Passes []string

@@ -122,7 +122,7 @@ func parents(module string) []string {
 
 // Keys lets any folder be on the import path: src/a/b.py offers src/a/b, a/b and b.
 func (Language) Keys(file string, links lang.Links, _ []lang.Route) lang.Keys {
-	var keys lang.Keys
+	keys := lang.Keys{IsPackage: isPackageFile(file)}
 	for _, module := range links.Modules {
 		if passed, ok := strings.CutPrefix(module, passedMark); ok {
 			keys.Passes = append(keys.Passes, passed)

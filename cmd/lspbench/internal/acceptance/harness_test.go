@@ -22,7 +22,7 @@ var binary = flag.String("binary", "", "the absolute path of an lspbridge to tes
 // tree is a scratch copy of a corpus, with a daemon of its own.
 type tree struct {
 	corpus.Corpus
-	t       *testing.T
+	t       testing.TB
 	program string
 	oracle  *oracle.Oracle
 }
@@ -41,7 +41,7 @@ func open(t *testing.T, name string) *tree {
 	return w
 }
 
-func openWithoutOracle(t *testing.T, name string) *tree {
+func openWithoutOracle(t testing.TB, name string) *tree {
 	dir := t.TempDir()
 	t.Setenv("LSPBRIDGE_RUNTIME_DIR", filepath.Join(dir, "run"))
 	w := &tree{t: t, program: *binary}

@@ -17,7 +17,7 @@ func scriptPath(name string) string {
 }
 
 // runScript gives a list of files to one of the oracle's scripts, and returns what it found in each.
-func runScript[T any](t *testing.T, c corpus.Corpus, files []string, name string) map[string][]T {
+func runScript[T any](t testing.TB, c corpus.Corpus, files []string, name string) map[string][]T {
 	interpreter := []string{toolcache.Python(), "-I"}
 	var env []string
 	if c.Language == corpus.TypeScript {
