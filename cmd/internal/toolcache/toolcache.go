@@ -116,8 +116,9 @@ func Run(ctx context.Context, dir string, env []string, argv ...string) ([]byte,
 		if ctx.Err() != nil {
 			err = ctx.Err()
 		}
-		last := stderr.Bytes()[max(0, stderr.Len()-600):]
-		return out, fmt.Errorf("%s: %w: %s", filepath.Base(argv[0]), err, strings.TrimSpace(string(last)))
+		// The cut may fall inside a character.
+		last := strings.ToValidUTF8(stderr.String()[max(0, stderr.Len()-600):], "")
+		return out, fmt.Errorf("%s: %w: %s", filepath.Base(argv[0]), err, strings.TrimSpace(last))
 	}
 	return out, nil
 }
