@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -84,7 +85,11 @@ func (t *trial) coldStart(ctx context.Context) error {
 	if t.arm.Index != nil {
 		var err error
 		// Tools index lazily too, so the questions are still worth asking.
-		if t.result.IndexMS, err = timed(ctx, t.IndexTimeout, t.arm.Index); err != nil {
+		t.result.IndexMS, err = timed(ctx, t.IndexTimeout, t.arm.Index)
+		if errors.Is(err, context.DeadlineExceeded) {
+			// The error would only add the end of a progress bar.
+			t.note("indexing did not finish within %s", t.IndexTimeout)
+		} else if err != nil {
 			t.note("indexing did not finish: %s", t.stage.anonymize(err))
 		}
 	}
