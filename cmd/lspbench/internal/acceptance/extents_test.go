@@ -70,7 +70,7 @@ type tally struct {
 func TestExtentsEqualTheLanguagesOwnParser(t *testing.T) {
 	for name, want := range map[string]tally{
 		"django": {files: 2817, equal: 56857, exceptions: map[string]int{rejectedFile: 1, localMember: 3134}},
-		"zod":    {files: 256, equal: 5449, exceptions: map[string]int{localMember: 155, unnamedMember: 769}},
+		"zod":    {files: 256, equal: 5454, exceptions: map[string]int{localMember: 155, unnamedMember: 769}},
 		"gotools": {files: 1314, equal: 15609, exceptions: map[string]int{
 			rejectedFile: 12, localMember: 175, unnamedMember: 878, embeddedField: 172, blankName: 172,
 		}},

@@ -165,6 +165,16 @@ function literal(node) {
 }
 
 /**
+ * Reports a key of the descriptors that are given to Object.defineProperties.
+ * @param {ts.PropertyAssignment} node
+ */
+function isDefinedProperty(node) {
+  const call = node.parent.parent;
+  if (!ts.isCallExpression(call) || call.arguments[1] !== node.parent) return false;
+  return call.expression.getText() === "Object.defineProperties";
+}
+
+/**
  * Finds a namespace. The compiler nests "namespace a.b {}" as two; b has the body.
  * @param {ts.ModuleDeclaration} node
  * @returns {Declaration | undefined}
@@ -191,7 +201,7 @@ function declarationOf(node) {
     return { name: node.name, kind: kindOfValue(node.initializer) ?? "field", whole: node };
   }
   if (ts.isPropertyAssignment(node)) { // Any other key is data.
-    const kind = kindOfValue(node.initializer);
+    const kind = isDefinedProperty(node) ? "field" : kindOfValue(node.initializer);
     return kind ? { name: node.name, kind, whole: node } : undefined;
   }
   const kind = kinds.get(node.kind);
