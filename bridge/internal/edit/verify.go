@@ -30,7 +30,7 @@ func verify(before *workspace.Source, change *Change, server serverCheck) ([]byt
 	if parserObjection != nil && !c.serverAccepts(server) {
 		return nil, parserObjection
 	}
-	if err := cmp.Or(c.newTextStandsAlone(), c.declarationsStay(), c.codeStaysCode()); err != nil {
+	if err := cmp.Or(c.newTextStandsAlone(), c.newStatementsStandAlone(), c.anchorsStay(), c.declarationsStay(), c.codeStaysCode()); err != nil {
 		return nil, err
 	}
 	// A grammar lets some errors pass. One name in place of another makes none.
@@ -112,6 +112,51 @@ func (c comparison) newTextStandsAlone() error {
 			rest := source.Span{Start: written.End, End: d.End}
 			if written.Contains(d.Start) && len(c.after.Syntax().NamesIn(rest)) > 0 {
 				return fmt.Errorf("the code after the new text would become part of %s; edit it as text", d.Qualified())
+			}
+		}
+	}
+	return nil
+}
+
+// newStatementsStandAlone checks that no new statement is read as the rest of the line above.
+func (c comparison) newStatementsStandAlone() error {
+	if c.OldName != "" {
+		return nil
+	}
+	after := c.after.Syntax()
+	for i, e := range c.edits {
+		alone := workspace.Draft(c.before.Path, c.before.Language, []byte(e.Text)).Syntax()
+		if alone.Damaged() {
+			continue // It is a member or a part of a statement.
+		}
+		for _, offset := range alone.LooseStatements {
+			at := c.written[i].Start + offset
+			// A field such as "[key] = 1" reads as a statement when it is alone.
+			isDeclaration := slices.ContainsFunc(after.Outline, func(d *source.Decl) bool { return d.Start == at })
+			if !isDeclaration && !slices.Contains(after.LooseStatements, at) {
+				return fmt.Errorf("the new text would become part of the statement above it, in %s; begin it with a semicolon", c.before.Path)
+			}
+		}
+	}
+	return nil
+}
+
+// anchorsStay checks that a declaration does not take in text that is inserted after it.
+// It may gain a decorator or a comment before it.
+func (c comparison) anchorsStay() error {
+	onlyInserts := !slices.ContainsFunc(c.edits, func(e text.Edit) bool { return e.End > e.Start })
+	if !onlyInserts {
+		return nil
+	}
+	after := c.after.Syntax()
+	for _, old := range c.before.Syntax().Outline {
+		if !c.isTarget(old) {
+			continue
+		}
+		for _, now := range after.Outline {
+			gained := source.Span{Start: c.moveEnd(old.End), End: now.End}
+			if now.At == c.moveStart(old.At) && gained.End > gained.Start && len(after.NamesIn(gained)) > 0 {
+				return c.wouldChange(old)
 			}
 		}
 	}
