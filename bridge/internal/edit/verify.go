@@ -30,7 +30,7 @@ func verify(before *workspace.Source, change *Change, server serverCheck) ([]byt
 	if parserObjection != nil && !c.serverAccepts(server) {
 		return nil, parserObjection
 	}
-	if err := cmp.Or(c.newTextStandsAlone(), c.newStatementsStandAlone(), c.anchorsStay(), c.declarationsStay(), c.codeStaysCode()); err != nil {
+	if err := cmp.Or(c.newTextStandsAlone(), c.newStatementsStandAlone(), c.declarationsStay(), c.codeStaysCode()); err != nil {
 		return nil, err
 	}
 	// A grammar lets some errors pass. One name in place of another makes none.
@@ -141,45 +141,35 @@ func (c comparison) newStatementsStandAlone() error {
 	return nil
 }
 
-// anchorsStay checks that a declaration does not take in text that is inserted after it.
-// It may gain a decorator or a comment before it.
-func (c comparison) anchorsStay() error {
-	onlyInserts := !slices.ContainsFunc(c.edits, func(e text.Edit) bool { return e.End > e.Start })
-	if !onlyInserts {
-		return nil
-	}
-	after := c.after.Syntax()
-	for _, old := range c.before.Syntax().Outline {
-		if !c.isTarget(old) {
-			continue
-		}
-		for _, now := range after.Outline {
-			gained := source.Span{Start: c.moveEnd(old.End), End: now.End}
-			if now.At == c.moveStart(old.At) && gained.End > gained.Start && len(after.NamesIn(gained)) > 0 {
-				return c.wouldChange(old)
-			}
-		}
-	}
-	return nil
-}
-
 // declarationsStay checks that every other declaration has its extent and its parent.
+// The target of an insertion may gain a decorator or a comment, but no code at its end.
 func (c comparison) declarationsStay() error {
 	now := map[int][]*source.Decl{}
 	for _, d := range c.after.Syntax().Outline {
 		now[d.At] = append(now[d.At], d)
 	}
 	trustedEnd := c.trustedEnd()
+	onlyInserts := !slices.ContainsFunc(c.edits, func(e text.Edit) bool { return e.End > e.Start })
 	for _, old := range c.before.Syntax().Outline {
+		candidates := now[c.moveStart(old.At)]
+		if onlyInserts && c.isTarget(old) && slices.ContainsFunc(candidates, func(d *source.Decl) bool { return c.gainsCode(old, d) }) {
+			return c.wouldChange(old)
+		}
 		// Whether an import is passed on depends on other statements.
 		if old.End > trustedEnd || c.isTarget(old) || c.isReplaced(old.At) || old.Is(source.ReExport) {
 			continue
 		}
-		if !slices.ContainsFunc(now[c.moveStart(old.At)], func(d *source.Decl) bool { return c.isSame(old, d) }) {
+		if !slices.ContainsFunc(candidates, func(d *source.Decl) bool { return c.isSame(old, d) }) {
 			return c.wouldChange(old)
 		}
 	}
 	return nil
+}
+
+// gainsCode reports whether a declaration now goes on past its old end.
+func (c comparison) gainsCode(old, now *source.Decl) bool {
+	gained := source.Span{Start: c.moveEnd(old.End), End: now.End}
+	return gained.End > gained.Start && len(c.after.Syntax().NamesIn(gained)) > 0
 }
 
 func (c comparison) isSame(old, now *source.Decl) bool {
