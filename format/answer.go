@@ -193,6 +193,10 @@ type ChangedFile struct {
 	// Removed and Added count lines as a diff does.
 	Removed int `json:"removed"`
 	Added   int `json:"added"`
+	// From is the path that a moved file had.
+	From    string `json:"from,omitempty"`
+	Created bool   `json:"created,omitempty"`
+	Deleted bool   `json:"deleted,omitempty"`
 }
 
 // ExitStatus follows grep: 0 found or done; 1 nothing found by a complete search,

@@ -42,8 +42,8 @@ func Answer(a *attempt.Attempt, under string, dryRun bool) (*format.Answer, erro
 	}
 
 	answer.Edit.Summary = "undid the last edit (" + last.Summary + ")"
-	for _, r := range rewrites {
-		answer.Edit.Files = append(answer.Edit.Files, describe(r))
+	for _, r := range workspace.JoinMoves(rewrites) {
+		answer.Edit.Files = append(answer.Edit.Files, edit.Describe(r))
 	}
 	if dryRun {
 		answer.Edit.Diff = workspace.Patch(rewrites)
@@ -73,23 +73,40 @@ func touches(last *workspace.Record, under string) bool {
 // is no longer as the edit left it.
 func reverse(a *attempt.Attempt, last *workspace.Record) (rewrites []workspace.Rewrite, obstacles []string, err error) {
 	for _, saved := range last.Files {
-		if a.Snapshot.File(saved.Path) == nil {
-			obstacles = append(obstacles, saved.Path+" has left the workspace")
-			continue
-		}
-		s, err := a.Source(saved.Path)
+		content, obstacle, err := contentNow(a, saved)
 		switch {
-		case errors.Is(err, workspace.ErrChanged):
-			return nil, nil, err
 		case err != nil:
-			obstacles = append(obstacles, saved.Path+" has become unreadable")
-		case s.Ignored:
-			obstacles = append(obstacles, saved.Path+" has become ignored")
-		case !saved.IsAsLeft(s.Bytes()):
-			obstacles = append(obstacles, saved.Path+" has changed")
+			return nil, nil, err
+		case obstacle != "":
+			obstacles = append(obstacles, saved.Path+" "+obstacle)
 		default:
-			rewrites = append(rewrites, workspace.Rewrite{Path: saved.Path, Old: s.Bytes(), New: saved.Before})
+			rewrites = append(rewrites, saved.Reversal(content))
 		}
 	}
 	return rewrites, obstacles, nil
+}
+
+// contentNow returns what an edit left in a file, or says what has happened to it since.
+func contentNow(a *attempt.Attempt, saved workspace.SavedFile) (content []byte, obstacle string, err error) {
+	f := a.Snapshot.File(saved.Path)
+	switch {
+	case saved.Removes && a.Workspace.IsVacant(saved.Path):
+		return nil, "", nil
+	case saved.Removes:
+		return nil, "has been made anew", nil
+	case f == nil:
+		return nil, "has left the workspace", nil
+	case f.Ignored:
+		return nil, "has become ignored", nil
+	}
+	content, _, err = f.ReadAny()
+	switch {
+	case errors.Is(err, workspace.ErrChanged):
+		return nil, "", err
+	case err != nil:
+		return nil, "has become unreadable", nil
+	case !saved.IsAsLeft(content):
+		return nil, "has changed", nil
+	}
+	return content, "", nil
 }

@@ -23,7 +23,7 @@ func (tr *tree) wantRequests(w *Workspace, want ...string) {
 // edit gives a.py new content, and records the request.
 func (tr *tree) edit(w *Workspace, request, content string) {
 	tr.Helper()
-	rewrite := Rewrite{"a.py", []byte(tr.read("a.py")), []byte(content)}
+	rewrite := Rewrite{Path: "a.py", Old: []byte(tr.read("a.py")), New: []byte(content)}
 	tr.must(w.Write(tr.Context(), tr.barrier(w), Edit{Request: request, Rewrites: []Rewrite{rewrite}}))
 }
 
@@ -34,7 +34,7 @@ func (tr *tree) undo(w *Workspace) error {
 	}
 	var rewrites []Rewrite
 	for _, f := range last.Files {
-		rewrites = append(rewrites, Rewrite{f.Path, []byte(tr.read(f.Path)), f.Before})
+		rewrites = append(rewrites, Rewrite{Path: f.Path, Old: []byte(tr.read(f.Path)), New: f.Before})
 	}
 	return w.Undo(tr.Context(), tr.barrier(w), last, rewrites)
 }
@@ -115,7 +115,7 @@ func TestDamagedRecordLosesNothing(t *testing.T) {
 		"empty":          {func([]byte) []byte { return nil }, "it is damaged"},
 		"cut short":      {func(data []byte) []byte { return data[:len(data)-1] }, "it is damaged"},
 		"altered source": {func(data []byte) []byte { return bytes.Replace(data, []byte("second"), []byte("sekond"), 1) }, "it is damaged"},
-		"a later format": {func([]byte) []byte { return encode(t, recordVersion+1) }, "it has format 2"},
+		"a later format": {func([]byte) []byte { return encode(t, recordVersion+1) }, "it has format 3"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tr := newTree(t, false, "a.py", "first")

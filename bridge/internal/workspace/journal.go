@@ -14,7 +14,11 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-const journalVersion = 2
+// Version 2 added checksums, and version 3 files that are created or removed.
+const (
+	journalVersion     = 3
+	firstWithChecksums = 2
+)
 
 // journal is what it takes to recover from an interrupted edit. It exists from
 // before the first write until after the last.
@@ -41,7 +45,7 @@ type journal struct {
 func (j journal) whileStaging() journal {
 	early := journal{Summary: j.Summary, Undoes: j.Undoes, Staging: true}
 	for _, r := range j.Rewrites {
-		early.Rewrites = append(early.Rewrites, Rewrite{Path: r.Path})
+		early.Rewrites = append(early.Rewrites, Rewrite{Path: r.Path, Presence: r.Presence})
 	}
 	return early
 }
@@ -79,6 +83,7 @@ func decodeJournal(data []byte) (j journal, ok bool) {
 // closeJournal ends an edit that did not run its course, wherever it has got to.
 func (w *Workspace) closeJournal(j journal, p progress) error {
 	w.discardStaged(j.Rewrites)
+	w.removeEmptyFolders(j.Rewrites)
 	if err := w.history().settle(j, p); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (w *Workspace) laterWork(j journal, p progress) (string, error) {
 		return sign, nil
 	}
 	for _, r := range p.unmade {
-		if w.verify(r.Path, r.Old) != nil {
+		if w.verifyOld(r) != nil {
 			return changedSince(r.Path), nil
 		}
 	}
@@ -39,7 +39,7 @@ func (w *Workspace) laterWork(j journal, p progress) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if j.Version < journalVersion {
+	if j.Version < firstWithChecksums {
 		return w.laterWorkByClock(j, p, now, began), nil
 	}
 	for _, r := range p.made {

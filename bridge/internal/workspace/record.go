@@ -17,7 +17,8 @@ import (
 // A record's file holds three gob values: recordVersion, the Label and the list of
 // SavedFile. The SHA-256 of all that follows them. The label comes early so that it
 // can be read without the source code.
-const recordVersion = 1
+// Version 2 added files that were created or removed.
+const recordVersion = 2
 
 var errDamagedRecord = errors.New("it is damaged")
 
@@ -44,10 +45,16 @@ type SavedFile struct {
 	// Before is the content before the edit, and AfterSum the SHA-256 of that after it.
 	Before   []byte
 	AfterSum [sha256.Size]byte
+	Presence
 }
 
 // IsAsLeft reports whether content is what the edit wrote.
 func (f SavedFile) IsAsLeft(content []byte) bool { return sha256.Sum256(content) == f.AfterSum }
+
+// Reversal returns the rewrite that restores the file, given what it holds now.
+func (f SavedFile) Reversal(content []byte) Rewrite {
+	return Rewrite{Path: f.Path, Old: f.Before, New: content, Presence: f.Presence}.reversed()
+}
 
 // writeRecord need not be atomic: the journal removes a record that a kill cut short.
 func writeRecord(name string, e Edit) error {
@@ -55,7 +62,7 @@ func writeRecord(name string, e Edit) error {
 	var files []SavedFile
 	if !label.TooLarge {
 		for _, r := range e.Rewrites {
-			files = append(files, SavedFile{Path: r.Path, Before: r.Old, AfterSum: sha256.Sum256(r.New)})
+			files = append(files, SavedFile{Path: r.Path, Before: r.Old, AfterSum: sha256.Sum256(r.New), Presence: r.Presence})
 		}
 	}
 	// Only the owner may read it, since it holds source code.
@@ -119,8 +126,8 @@ func decodeLabel(decoder *gob.Decoder) (Label, error) {
 	if decoder.Decode(&version) != nil {
 		return Label{}, errDamagedRecord
 	}
-	if version != recordVersion {
-		return Label{}, fmt.Errorf("it has format %d, and this lspbridge reads format %d", version, recordVersion)
+	if version < 1 || version > recordVersion {
+		return Label{}, fmt.Errorf("it has format %d, and this lspbridge reads formats up to %d", version, recordVersion)
 	}
 	var label Label
 	if decoder.Decode(&label) != nil {

@@ -33,9 +33,9 @@ func (w *Workspace) progressOf(rewrites []Rewrite) progress {
 	var p progress
 	for _, r := range rewrites {
 		switch {
-		case w.verify(r.Path, r.New) == nil:
+		case w.verifyOld(r.reversed()) == nil:
 			p.made = append(p.made, r)
-		case w.verify(r.Path, r.Old) == nil || w.isStaged(r.Path):
+		case w.verifyOld(r) == nil || w.isStaged(r.Path):
 			p.unmade = append(p.unmade, r)
 		default:
 			p.changed = append(p.changed, r)
@@ -120,8 +120,9 @@ func (w *Workspace) restore(j journal, p *progress) (obstacle string) {
 	w.discardStaged(j.Rewrites) // makes room
 	var reversed []Rewrite
 	for _, r := range p.made {
-		reversed = append(reversed, Rewrite{Path: r.Path, Old: r.New, New: r.Old})
+		reversed = append(reversed, r.reversed())
 	}
+	reversed = inSafeOrder(reversed)
 	staged, err := w.stageAll(reversed, backward)
 	if err != nil {
 		return fmt.Sprintf("rolling it back failed (%v)", err)
@@ -130,8 +131,8 @@ func (w *Workspace) restore(j journal, p *progress) (obstacle string) {
 		if err := w.replace(file); err != nil {
 			return fmt.Sprintf("rolling it back failed (%v)", err)
 		}
-		p.unmade = append(p.unmade, p.made[0])
-		p.made = p.made[1:]
+		p.unmade = append(p.unmade, file.reversed())
+		p.made = slices.DeleteFunc(slices.Clone(p.made), func(r Rewrite) bool { return r.Path == file.Path })
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -70,13 +71,19 @@ func (w *Workspace) stageAll(rewrites []Rewrite, d direction) ([]stagedFile, err
 // down. It then moves to the cache, so that a kill leaves nothing for "git add" to
 // find. That fails if the cache is on another file system, and the file stays.
 func (w *Workspace) stage(r Rewrite, d direction) (stagedFile, error) {
-	original, err := os.Lstat(w.abs(r.Path))
-	if err != nil {
-		return stagedFile{}, err
+	if r.Removes {
+		return stagedFile{Rewrite: r}, nil
 	}
 	beside, parked := w.stagingNames(r.Path, d)
+	if err := os.MkdirAll(filepath.Dir(beside), 0o777); err != nil {
+		return stagedFile{}, err
+	}
 	_ = os.Remove(beside) // usually absent
-	file, err := os.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	mode := fs.FileMode(0o600)
+	if r.Creates && r.Mode == 0 {
+		mode = 0o666 // A new file gets what the umask leaves of it.
+	}
+	file, err := os.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return stagedFile{}, err
 	}
@@ -84,18 +91,35 @@ func (w *Workspace) stage(r Rewrite, d direction) (stagedFile, error) {
 	if _, err := file.Write(r.New); err != nil {
 		return stagedFile{}, err
 	}
-	staged := stagedFile{Rewrite: r, name: beside, lost: keepOwner(file, original)}
-	if err := keepAttributes(file, w.abs(r.Path)); err != nil {
+	lost, err := w.takeOver(file, r)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return stagedFile{}, err
 	}
-	// The mode comes last, since a new owner or ACL changes it.
-	if err := errors.Join(file.Chmod(original.Mode()), file.Sync(), file.Close()); err != nil {
-		return stagedFile{}, err
-	}
+	staged := stagedFile{Rewrite: r, name: beside, lost: lost}
 	if os.Rename(beside, parked) == nil {
 		staged.name = parked
 	}
 	return staged, nil
+}
+
+// takeOver gives a staged file the attributes of the one that it replaces, or was moved from.
+func (w *Workspace) takeOver(file *os.File, r Rewrite) (losses, error) {
+	model := w.abs(cmp.Or(r.Twin, r.Path))
+	original, err := os.Lstat(model)
+	switch {
+	case err != nil && r.Creates && r.Mode != 0:
+		return losses{}, file.Chmod(r.Mode)
+	case err != nil && r.Creates:
+		return losses{}, nil
+	case err != nil:
+		return losses{}, err
+	}
+	lost := keepOwner(file, original)
+	if err := keepAttributes(file, model); err != nil {
+		return lost, err
+	}
+	// The mode comes last, since a new owner or ACL changes it.
+	return lost, file.Chmod(original.Mode())
 }
 
 // discardStaged ignores errors, since most of the names do not exist.
@@ -113,8 +137,11 @@ func (w *Workspace) discardStaged(rewrites []Rewrite) {
 // open may be writing it.
 func (w *Workspace) replace(file stagedFile) error {
 	return retryWhile(isBusy, time.Sleep, func() error {
-		if err := w.verify(file.Path, file.Old); err != nil {
+		if err := w.verifyOld(file.Rewrite); err != nil {
 			return err
+		}
+		if file.Removes {
+			return os.Remove(w.abs(file.Path))
 		}
 		return os.Rename(file.name, w.abs(file.Path))
 	})

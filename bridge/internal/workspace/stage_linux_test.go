@@ -144,7 +144,7 @@ func TestFullDiskChangesNothing(t *testing.T) {
 		var e Edit
 		for _, name := range three {
 			tr.write(name, before)
-			e.Rewrites = append(e.Rewrites, Rewrite{name, []byte(before), []byte(after)})
+			e.Rewrites = append(e.Rewrites, Rewrite{Path: name, Old: []byte(before), New: []byte(after)})
 		}
 		if err := os.WriteFile(filler, make([]byte, 64*page), 0o600); !errors.Is(err, unix.ENOSPC) {
 			t.Fatalf("filling the disk: %v", err)

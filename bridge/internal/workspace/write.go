@@ -8,13 +8,45 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
-// Rewrite replaces the content of one file.
+// Rewrite replaces the content of one file, creates a file, or removes one.
 type Rewrite struct {
 	// Path is relative to the root.
 	Path     string
 	Old, New []byte
+	Presence
+}
+
+// Presence says how a rewrite makes a file come or go. A move is two rewrites.
+type Presence struct {
+	Creates, Removes bool
+	// Twin is the other path of a move, or "".
+	Twin string
+	// Mode is that of a file that is moved or removed. It is 0 for a new one.
+	Mode fs.FileMode
+}
+
+// reversed returns the rewrite that takes this one back.
+func (r Rewrite) reversed() Rewrite {
+	r.Old, r.New = r.New, r.Old
+	r.Creates, r.Removes = r.Removes, r.Creates
+	return r
+}
+
+// inSafeOrder creates files first and removes files last, so that a kill loses no code.
+func inSafeOrder(rewrites []Rewrite) []Rewrite {
+	turn := func(r Rewrite) int {
+		switch {
+		case r.Creates:
+			return 0
+		case r.Removes:
+			return 2
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(rewrites), func(x, y Rewrite) int { return turn(x) - turn(y) })
 }
 
 // Edit is rewrites that belong together, and what the history says about them.
@@ -74,8 +106,9 @@ func (w *Workspace) Undo(ctx context.Context, s *Snapshot, last *Record, rewrite
 // transact changes the history and the files together. Removing the journal is
 // what makes both final.
 func (w *Workspace) transact(ctx context.Context, s *Snapshot, j journal, changeHistory func() error) error {
+	j.Rewrites = inSafeOrder(j.Rewrites)
 	for _, r := range j.Rewrites {
-		if f := s.File(r.Path); f == nil || f.Ignored {
+		if f := s.File(r.Path); !filepath.IsLocal(r.Path) || !r.Creates && (f == nil || f.Ignored) {
 			return fmt.Errorf("%s is ignored or outside the workspace", r.Path)
 		}
 	}
@@ -98,6 +131,7 @@ func (w *Workspace) transact(ctx context.Context, s *Snapshot, j journal, change
 	// The edit is made, so nothing may fail it now. A journal that stays is closed
 	// by the next barrier.
 	w.noteLosses(staged)
+	w.removeEmptyFolders(j.Rewrites)
 	_ = os.Remove(w.parkingFolder())
 	_ = os.Remove(w.journal)
 	w.history().prune()
@@ -165,9 +199,20 @@ func (w *Workspace) noteLosses(staged []stagedFile) {
 
 func (w *Workspace) verifyAll(rewrites []Rewrite) error {
 	for _, r := range rewrites {
-		if err := w.verify(r.Path, r.Old); err != nil {
+		if err := w.verifyOld(r); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// verifyOld checks that a file is as a rewrite expects to find it.
+func (w *Workspace) verifyOld(r Rewrite) error {
+	if !r.Creates {
+		return w.verify(r.Path, r.Old)
+	}
+	if !w.IsVacant(r.Path) {
+		return fmt.Errorf("%s: %w", r.Path, ErrChanged)
 	}
 	return nil
 }

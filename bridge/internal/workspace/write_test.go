@@ -21,7 +21,7 @@ var three = []string{"a.py", "b.py", "c.py"}
 
 func editOf(names ...string) (e Edit) {
 	for _, name := range names {
-		e.Rewrites = append(e.Rewrites, Rewrite{name, []byte("hit"), []byte("new")})
+		e.Rewrites = append(e.Rewrites, Rewrite{Path: name, Old: []byte("hit"), New: []byte("new")})
 	}
 	return e
 }
@@ -190,7 +190,7 @@ func TestConcurrentEditsAreSerialised(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		return w.Write(t.Context(), s, Edit{Rewrites: []Rewrite{{"a.py", old.Bytes(), []byte(string(old.Bytes()) + "x")}}})
+		return w.Write(t.Context(), s, Edit{Rewrites: []Rewrite{{Path: "a.py", Old: old.Bytes(), New: []byte(string(old.Bytes()) + "x")}}})
 	}
 	workspaces := []*Workspace{tr.open(true), tr.open(false)}
 	errs := make([]error, editors)

@@ -1,4 +1,4 @@
-package undo
+package edit
 
 import (
 	"fmt"
@@ -30,7 +30,7 @@ func TestDescribe(t *testing.T) {
 		{"CRLF and no last newline", "a\r\nb", "a\r\nB", []int{2}, 1, 1},
 		{"hundreds of changes", manyBefore.String(), manyAfter.String(), manyLines, 400, 400},
 	} {
-		got := describe(workspace.Rewrite{Old: []byte(c.before), New: []byte(c.after)})
+		got := Describe(workspace.Rewrite{Old: []byte(c.before), New: []byte(c.after)})
 		if !slices.Equal(got.Lines, c.lines) || got.Removed != c.removed || got.Added != c.added {
 			t.Errorf("%s: got %+v", c.name, got)
 		}

@@ -1,4 +1,4 @@
-package undo
+package edit
 
 import (
 	"strings"
@@ -9,10 +9,10 @@ import (
 	"github.com/lspbridge/lspbridge/format"
 )
 
-// describe numbers the changed lines as they are afterwards, and counts them. A run
+// Describe numbers the changed lines as they are afterwards, and counts them. A run
 // of lines that grows or shrinks is numbered by its first line.
-func describe(r workspace.Rewrite) format.ChangedFile {
-	file := format.ChangedFile{Path: r.Path, Lines: []int{}}
+func Describe(r workspace.Rewrite) format.ChangedFile {
+	file := format.ChangedFile{Path: r.Path, Lines: []int{}, From: r.Twin, Created: r.Creates, Deleted: r.Removes}
 	addChanges(&file, string(r.Old), string(r.New), 1)
 	return file
 }
@@ -21,17 +21,17 @@ func describe(r workspace.Rewrite) format.ChangedFile {
 func addChanges(file *format.ChangedFile, before, after string, line int) {
 	offset := 0
 	for _, e := range udiff.Lines(before, after) {
-		line += countLines(before[offset:e.Start])
+		line += lineCount(before[offset:e.Start])
 		offset = e.End
 		old := before[e.Start:e.End]
 		if old == before && e.New == after {
-			addRun(file, countLines(old), countLines(e.New), line)
+			addRun(file, lineCount(old), lineCount(e.New), line)
 		} else {
 			// go-udiff 0.4 gives up after about 100 differences, and returns the
 			// middle of the text as one. So each part is compared again.
 			addChanges(file, old, e.New, line)
 		}
-		line += countLines(e.New)
+		line += lineCount(e.New)
 	}
 }
 
@@ -44,7 +44,7 @@ func addRun(file *format.ChangedFile, removed, added, line int) {
 	}
 }
 
-func countLines(text string) int {
+func lineCount(text string) int {
 	if text == "" {
 		return 0
 	}
