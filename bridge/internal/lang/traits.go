@@ -27,6 +27,11 @@ type Traits struct {
 	// FixedQualifiers means that a symbol is reached only through the module that
 	// declares it, never through a package around that.
 	FixedQualifiers bool
+	// FolderModules means that the files of a folder share their top-level names, that an
+	// import binds a whole module, and that the compiler refuses a cycle of imports.
+	FolderModules bool
+	// LiveImports means that an imported variable follows later assignments to it.
+	LiveImports bool
 	// MembersInClassScope means that code directly in a class body sees members unqualified.
 	MembersInClassScope bool
 	// Hosts are the other languages whose files can use this one's symbols. Nil means any.

@@ -30,14 +30,15 @@ func (f *File) CommentAbove(src []byte, offset int) (Text, bool) {
 func (f *File) DocStart(src []byte, d *Decl) int {
 	for start := d.Start; ; {
 		above, ok := f.CommentAbove(src, start)
-		if !ok || above.Kind == Pragma || isLicence(src[above.Start:above.End]) {
+		if !ok || above.Kind == Pragma || IsLicence(src[above.Start:above.End]) {
 			return start
 		}
 		start = above.Start
 	}
 }
 
-func isLicence(comment []byte) bool {
+// IsLicence reports whether a comment states a copyright or a licence.
+func IsLicence(comment []byte) bool {
 	return bytes.Contains(comment, []byte("SPDX-License")) || bytes.Contains(comment, []byte("Copyright"))
 }
 

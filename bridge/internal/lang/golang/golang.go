@@ -31,6 +31,7 @@ func New() Language {
 		EncoderCalls:       strings.Fields("Marshal MarshalIndent Unmarshal Encode Decode"),
 		NoLookupByName:     true,
 		FixedQualifiers:    true,
+		FolderModules:      true,
 		Relatives:          lang.RelativesIncluded,
 		ListsAliases:       true,
 		// The last message is that of servers.ErrNeverBuilt. The others are those of gopls 0.23.

@@ -163,8 +163,7 @@ func routeOffers(file string, route lang.Route) []string {
 
 func moduleNeeds(dir, module string, routes []lang.Route) []string {
 	module, _, _ = strings.Cut(module, "?") // A bundler reads "./a?worker" as "./a".
-	isRelative := module == "." || module == ".." || strings.HasPrefix(module, "./") || strings.HasPrefix(module, "../")
-	if isRelative {
+	if isRelative(module) {
 		target := path.Join(dir, module)
 		needs := []string{"path " + target, "path " + withoutEnding(target)}
 		if slices.Contains(routes, looseRoute) {

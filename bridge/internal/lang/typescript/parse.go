@@ -98,10 +98,13 @@ func (r *reader) addText(start, end int, kind source.TextKind) {
 
 func (r *reader) comment(n *node) {
 	kind := source.Comment
-	text := r.src[n.Start:n.End]
-	isReference := bytes.HasPrefix(text, []byte("///")) && bytes.Contains(text, []byte("<reference"))
-	if n.Is("hash_bang_line") || isReference || bytes.Contains(text, []byte("@ts-nocheck")) || bytes.Contains(text, []byte("@ts-check")) {
+	if n.Is("hash_bang_line") || isPragma(r.src[n.Start:n.End]) {
 		kind = source.Pragma
 	}
 	r.addText(n.Start, n.End, kind)
+}
+
+func isPragma(comment []byte) bool {
+	isReference := bytes.HasPrefix(comment, []byte("///")) && bytes.Contains(comment, []byte("<reference"))
+	return isReference || bytes.Contains(comment, []byte("@ts-nocheck")) || bytes.Contains(comment, []byte("@ts-check"))
 }

@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
-	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
 // This file reads where tsconfig.json and package.json send imports.
@@ -39,8 +35,7 @@ func settingsLinks(file string, src []byte) lang.Links {
 		return lang.Links{}
 	}
 	links := lang.Links{Global: true}
-	// Standardize changes its argument, and needs a line break after a last comment.
-	plain, err := hujson.Standardize(slices.Concat(bytes.TrimPrefix(src, []byte(source.BOM)), []byte("\n")))
+	plain, err := standardJSON(src)
 	if err != nil {
 		return links
 	}

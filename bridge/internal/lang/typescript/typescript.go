@@ -42,6 +42,7 @@ func New() Language {
 		Hosts:              []string{"vue", "svelte", "astro"},
 		KeySeparator:       ": ",
 		Shorthands:         true,
+		LiveImports:        true,
 		DefaultName:        "default",
 		LoadsLazily:        true,
 		Relatives:          lang.RelativesIncluded,
