@@ -61,6 +61,20 @@ type Request struct {
 	Direction string `json:"direction,omitempty"`
 	Depth     int    `json:"depth,omitempty"`
 
+	// Only keeps some references: "writes", "calls", "imports", "source" or "tests".
+	// It may be a list with commas.
+	Only string `json:"only,omitempty"`
+	// In keeps the references in a folder, or in the files that match a glob.
+	In string `json:"in,omitempty"`
+	// Unused makes an outline list only the symbols that nothing uses.
+	Unused bool `json:"unused,omitempty"`
+	// Base is the git revision that changes are measured from. The default is HEAD.
+	Base string `json:"base,omitempty"`
+
+	// Source is the file, the folder or the top-level symbols to move, and Destination a path.
+	Source      string `json:"source,omitempty"`
+	Destination string `json:"destination,omitempty"`
+
 	Pattern    string `json:"pattern,omitempty"`
 	Literal    bool   `json:"literal,omitempty"`
 	IgnoreCase bool   `json:"ignore_case,omitempty"`
@@ -107,7 +121,7 @@ type Request struct {
 
 // Writes reports whether the request may change files.
 func (r Request) Writes() bool {
-	return (r.Op == format.Rename || r.Op == format.EditSymbol || r.Op == format.Undo) && !r.DryRun
+	return (r.plansEdit() || r.Op == format.Undo) && !r.DryRun
 }
 
 // Options say where and how a bridge works. The zero value serves the

@@ -43,6 +43,11 @@ type ReferencesParams struct {
 	// JudgeTime caps the time spent telling possible hits from uses of other
 	// symbols. Zero means [DefaultJudgeTime], and a negative value lifts the cap.
 	JudgeTime time.Duration
+	// Only keeps some of the hits: "writes", "calls", "imports", "source" or "tests".
+	// It may be a list with commas.
+	Only string
+	// In keeps the hits in a folder, or in the files that match a glob.
+	In string
 	CommonParams
 }
 
@@ -50,6 +55,8 @@ type ReferencesParams struct {
 func (p ReferencesParams) Request() Request {
 	return p.addTo(Request{
 		Op:        format.References,
+		Only:      p.Only,
+		In:        p.In,
 		Symbol:    p.Symbol,
 		Path:      p.Path,
 		Context:   p.Context,
@@ -193,17 +200,20 @@ func (b *Bridge) Search(ctx context.Context, p SearchParams) (*format.Answer, er
 
 // OutlineParams are the parameters of [Bridge.Outline].
 type OutlineParams struct {
-	// Path is a file or folder; "" means the root.
+	// Path is a file, a folder or the name of a type; "" means the root.
 	Path string
+	// Unused lists only the symbols under Path that nothing uses.
+	Unused bool
 	CommonParams
 }
 
 // Request returns the same question for [Service.Ask].
 func (p OutlineParams) Request() Request {
-	return p.addTo(Request{Op: format.Outline, Path: p.Path})
+	return p.addTo(Request{Op: format.Outline, Path: p.Path, Unused: p.Unused})
 }
 
-// Outline lists the symbols of a file, or the files and top-level symbols of a folder.
+// Outline lists the symbols of a file, the files and top-level symbols of a folder, or
+// the members of a type.
 func (b *Bridge) Outline(ctx context.Context, p OutlineParams) (*format.Answer, error) {
 	return b.Ask(ctx, p.Request())
 }
@@ -244,121 +254,22 @@ func (b *Bridge) Diagnostics(ctx context.Context, p DiagnosticsParams) (*format.
 	return b.Ask(ctx, p.Request())
 }
 
-// MentionPolicy says which comments and strings [Bridge.Rename] also rewrites.
-type MentionPolicy string
-
-const (
-	// MentionsAuto rewrites those that plainly mean the symbol, such as its own
-	// doc comment. It is the default.
-	MentionsAuto MentionPolicy = "auto"
-	// MentionsAll rewrites every mention, in any file.
-	MentionsAll MentionPolicy = "all"
-	// MentionsNone rewrites no mention.
-	MentionsNone MentionPolicy = "none"
-)
-
-// RenameParams are the parameters of [Bridge.Rename].
-type RenameParams struct {
-	// Symbol and Path are as in [ReferencesParams].
-	Symbol   string
-	Path     string
-	NewName  string
-	Mentions MentionPolicy
-	// Also names places of the review list to change too, as "path:line" or
-	// "path:line:column", or holds [AlsoReview]. There may be [MaxAlso] of them.
-	Also []string
-	// Force renames despite an incomplete search.
-	Force bool
-	// DryRun returns a diff, and writes nothing.
-	DryRun bool
-	CommonParams
-}
-
-// Request returns the same question for [Service.Ask].
-func (p RenameParams) Request() Request {
-	return p.addTo(Request{
-		Op:       format.Rename,
-		Symbol:   p.Symbol,
-		Path:     p.Path,
-		NewName:  p.NewName,
-		Mentions: string(p.Mentions),
-		Also:     p.Also,
-		Force:    p.Force,
-		DryRun:   p.DryRun,
-	})
-}
-
-// Rename renames a symbol everywhere, all or nothing. Declining is no error:
-// the reason is then in the answer's Edit.Declined.
-func (b *Bridge) Rename(ctx context.Context, p RenameParams) (*format.Answer, error) {
-	return b.Ask(ctx, p.Request())
-}
-
-// EditAction says what [Bridge.EditSymbol] does with a declaration.
-type EditAction string
-
-const (
-	// ActionReplace puts the text in place of the declaration. It is the default.
-	ActionReplace EditAction = "replace"
-	// ActionInsertBefore puts the text above the declaration.
-	ActionInsertBefore EditAction = "insert_before"
-	// ActionInsertAfter puts the text below the declaration.
-	ActionInsertAfter EditAction = "insert_after"
-	// ActionDelete removes the declaration, unless it may still be in use.
-	ActionDelete EditAction = "delete"
-)
-
-// EditSymbolParams are the parameters of [Bridge.EditSymbol].
-type EditSymbolParams struct {
-	// Symbol and Path are as in [ReferencesParams].
-	Symbol string
-	Path   string
-	Action EditAction
-	// Text is the new source, at most [MaxEditText] bytes. Deleting takes none.
-	Text string
-	// Force deletes despite a review list or an incomplete search.
-	Force bool
-	// DryRun returns a diff, and writes nothing.
-	DryRun bool
-	CommonParams
-}
-
-// Request returns the same question for [Service.Ask].
-func (p EditSymbolParams) Request() Request {
-	return p.addTo(Request{
-		Op:     format.EditSymbol,
-		Symbol: p.Symbol,
-		Path:   p.Path,
-		Action: string(p.Action),
-		Text:   p.Text,
-		Force:  p.Force,
-		DryRun: p.DryRun,
-	})
-}
-
-// EditSymbol replaces or deletes a declaration, or inserts text beside it.
-// Declining is no error: the reason is then in the answer's Edit.Declined.
-func (b *Bridge) EditSymbol(ctx context.Context, p EditSymbolParams) (*format.Answer, error) {
-	return b.Ask(ctx, p.Request())
-}
-
-// UndoParams are the parameters of [Bridge.Undo].
-type UndoParams struct {
-	// Path chooses another workspace than the default. It is that workspace's
-	// folder, or a file or folder in which its last edit changed something.
+// ChangesParams are the parameters of [Bridge.Changes].
+type ChangesParams struct {
+	// Base is a git revision; "" means HEAD.
+	Base string
+	// Path chooses another workspace than the default.
 	Path string
-	// DryRun returns a diff, and writes nothing.
-	DryRun bool
 	CommonParams
 }
 
 // Request returns the same question for [Service.Ask].
-func (p UndoParams) Request() Request {
-	return p.addTo(Request{Op: format.Undo, Path: p.Path, DryRun: p.DryRun})
+func (p ChangesParams) Request() Request {
+	return p.addTo(Request{Op: format.ReviewChanges, Base: p.Base, Path: p.Path})
 }
 
-// Undo restores the files of the workspace's last edit, all or nothing. Repeated,
-// it goes further back. It declines if one of the files has changed since.
-func (b *Bridge) Undo(ctx context.Context, p UndoParams) (*format.Answer, error) {
+// Changes reviews how the workspace differs from a revision: which symbols changed, what
+// that may have broken, and which tests reach them.
+func (b *Bridge) Changes(ctx context.Context, p ChangesParams) (*format.Answer, error) {
 	return b.Ask(ctx, p.Request())
 }

@@ -8,19 +8,17 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/calls"
+	"github.com/lspbridge/lspbridge/bridge/internal/changes"
 	"github.com/lspbridge/lspbridge/bridge/internal/definition"
 	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
 	"github.com/lspbridge/lspbridge/bridge/internal/edit"
 	"github.com/lspbridge/lspbridge/bridge/internal/impls"
-	"github.com/lspbridge/lspbridge/bridge/internal/importers"
 	"github.com/lspbridge/lspbridge/bridge/internal/outline"
 	"github.com/lspbridge/lspbridge/bridge/internal/raw"
-	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/rename"
-	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
-	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/search"
 	"github.com/lspbridge/lspbridge/bridge/internal/undo"
+	"github.com/lspbridge/lspbridge/bridge/internal/unused"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -32,6 +30,10 @@ const (
 
 func (r *Request) takesSymbol() bool {
 	return slices.Contains([]format.Op{format.References, format.Definition, format.Implementations, format.Calls, format.Rename, format.EditSymbol}, r.Op)
+}
+
+func (r *Request) plansEdit() bool {
+	return r.Op == format.Rename || r.Op == format.EditSymbol || r.Op == format.Move
 }
 
 // normalize fills in defaults and refuses what makes no sense.
@@ -50,7 +52,7 @@ func (r *Request) normalize() error {
 		return fmt.Errorf("symbol is required: a name (Close), a qualified name (Server.Close) or a place (src/a.py:42)")
 	}
 	switch r.Op {
-	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics, format.Undo, format.Recheck:
+	case format.References, format.Definition, format.Search, format.Outline, format.Diagnostics, format.ReviewChanges, format.Undo, format.Recheck:
 	case format.Implementations:
 		return choose("direction", &r.Direction, "down", "up")
 	case format.Calls:
@@ -73,6 +75,11 @@ func (r *Request) normalize() error {
 	case format.EditSymbol:
 		r.JudgeTime, r.Context = -1, 0
 		return choose("action", &r.Action, "replace", "insert_before", "insert_after", "delete")
+	case format.Move:
+		r.JudgeTime, r.Context = -1, 0
+		if strings.TrimSpace(r.Source) == "" || strings.TrimSpace(r.Destination) == "" {
+			return fmt.Errorf("a move needs a source (a file, a folder or a symbol) and a destination (a path)")
+		}
 	default:
 		return fmt.Errorf("there is no operation %q", r.Op)
 	}
@@ -94,7 +101,7 @@ func (r *Request) editOptions() edit.Options { return edit.Options{DryRun: r.Dry
 func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, error) {
 	switch r.Op {
 	case format.References:
-		return references(a, at.specs[0])
+		return references(a, at.specs[0], r.Only, at.in)
 	case format.Definition:
 		return definition.Answer(a, r.Symbol, at.specs)
 	case format.Implementations:
@@ -104,7 +111,10 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 	case format.Search:
 		return search.Answer(a, search.Pattern{Text: r.Pattern, Literal: r.Literal, IgnoreCase: r.IgnoreCase}, at.place.Path)
 	case format.Outline:
-		return outline.Answer(a, cmp.Or(at.place.Path, "."))
+		if r.Unused {
+			return unused.Answer(a, cmp.Or(at.place.Path, "."))
+		}
+		return outlineOf(a, r.Path, at)
 	case format.Read:
 		return outline.Read(a, at.place)
 	case format.Undo:
@@ -114,25 +124,12 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 			return diagnostics.Answer(a, "")
 		}
 		return diagnostics.Answer(a, at.place.Path)
+	case format.ReviewChanges:
+		return changes.Answer(a, r.Base)
 	case format.Rename:
 		return rename.Answer(a, at.specs[0], r.NewName, rename.Options{Options: r.editOptions(), Mentions: rename.Mentions(r.Mentions), Also: r.Also})
 	case format.EditSymbol:
 		return edit.Symbol(a, at.specs[0], edit.Action(r.Action), r.Text, r.editOptions())
 	}
 	return raw.Answer(a, r.Method, r.Params, at.place)
-}
-
-// references gives the importers of a path. For a name that is no symbol, it offers the paths that may be meant.
-func references(a *attempt.Attempt, spec resolve.Spec) (*format.Answer, error) {
-	if spec.IsPath {
-		return importers.Answer(a, spec.Place.Path)
-	}
-	answer, err := refs.Answer(a, spec, review.Unlikely)
-	if err == nil && (len(answer.Results) == 0 || answer.Results[0].Symbol.Path == "") {
-		const mostOffered = 10
-		if paths := importers.PathsFor(a, spec.Text); len(paths) > 0 {
-			answer.Suggestions = paths[:min(len(paths), mostOffered)]
-		}
-	}
-	return answer, err
 }

@@ -21,6 +21,8 @@ type routing struct {
 	isAnchored bool
 	place      resolve.Place
 	specs      []resolve.Spec
+	// in is the folder or glob that references are kept in.
+	in string
 	// beyond is a path outside every root. It is readable only if a server of
 	// the default workspace has pointed to it.
 	beyond string
@@ -93,6 +95,12 @@ func (b *Bridge) route(r Request) (routing, error) {
 	}
 	if at.root == "" {
 		at.root = roots[0]
+	}
+	if r.Op == format.References {
+		var err error
+		if at.in, err = b.relativeFilter(at.root, r.In); err != nil {
+			return at, err
+		}
 	}
 	at.elsewhere = at.elsewhere || at.root != roots[0]
 	// A relative path that stays in the default root fits every worktree alike.

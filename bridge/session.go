@@ -77,14 +77,14 @@ func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answe
 	}
 	// The others depend on more than files: on git's HEAD, or on being done.
 	cacheable := slices.Contains([]format.Op{format.References, format.Definition, format.Implementations, format.Calls, format.Search, format.Outline}, r.Op)
-	key := fmt.Sprintf("%#v", []any{r.Op, at.specs, at.place, r.Symbol, r.Context, r.Direction, r.Depth, r.Pattern, r.Literal, r.IgnoreCase, r.JudgeTime})
+	key := fmt.Sprintf("%#v", []any{r.Op, at.specs, at.place, r.Symbol, r.Context, r.Direction, r.Depth, r.Pattern, r.Literal, r.IgnoreCase, r.JudgeTime, r.Only, at.in, r.Unused})
 	epoch := s.Servers.Epoch()
 	if answer := s.answers.get(ctx, key, snapshot, epoch); answer != nil {
 		return answer, nil
 	}
-	limits := attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context, Editing: r.Op == format.Rename || r.Op == format.EditSymbol}
+	limits := attempt.Limits{JudgeTime: r.JudgeTime, Context: r.Context, Editing: r.plansEdit()}
 	// Errors depend on the compiler's version, and an edit must not rest on a translated project.
-	limits.OwnVersion = limits.Editing || r.Op == format.Diagnostics || r.Op == format.RawRequest
+	limits.OwnVersion = limits.Editing || r.Op == format.Diagnostics || r.Op == format.ReviewChanges || r.Op == format.RawRequest
 	outcome, err := s.Run(ctx, snapshot, deadline, limits, func(a *attempt.Attempt) (*format.Answer, error) {
 		return r.dispatch(a, at)
 	})

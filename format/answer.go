@@ -20,6 +20,8 @@ const (
 	Diagnostics     Op = "diagnostics"
 	Rename          Op = "rename"
 	EditSymbol      Op = "edit"
+	Move            Op = "move"
+	ReviewChanges   Op = "changes"
 	Undo            Op = "undo"
 	RawRequest      Op = "lsp"
 	// Recheck is the hook's question: which errors has an edit by another tool caused?
@@ -87,6 +89,12 @@ type Answer struct {
 	Importers bool `json:"importers,omitempty"`
 	// Map means that the outline is of a large folder, and that Results begin with its main packages.
 	Map bool `json:"map,omitempty"`
+	// Members means that the outline is of a type.
+	Members bool `json:"members,omitempty"`
+	// Unused means that the outline lists only the symbols that nothing uses.
+	Unused bool `json:"unused,omitempty"`
+	// Filter says what was left out of the references, if only some were asked for.
+	Filter *Filter `json:"filter,omitempty"`
 	// Suggestions are near matches for a name that was not found.
 	Suggestions []string `json:"suggestions,omitempty"`
 	// Checked counts the files that a server checked for diagnostics.
@@ -95,8 +103,9 @@ type Answer struct {
 	// path. Only those in changed files are among the hits.
 	OldErrors int `json:"old_errors,omitempty"`
 
-	Edit *Edit           `json:"edit,omitempty"`
-	Raw  json.RawMessage `json:"raw,omitempty"`
+	Changes *Changes        `json:"changes,omitempty"`
+	Edit    *Edit           `json:"edit,omitempty"`
+	Raw     json.RawMessage `json:"raw,omitempty"`
 }
 
 // Result is the hits for one symbol.
@@ -139,7 +148,7 @@ type Hit struct {
 	Note string `json:"note,omitempty"`
 	// Age is set on the errors of diagnostics with no path.
 	Age Age `json:"age,omitempty"`
-	// Reason says why a hit is in an edit's review list.
+	// Reason says why a hit is in an edit's review list, or why an unused symbol may have to stay.
 	Reason string `json:"reason,omitempty"`
 	// Target names the symbol that the hit declares or calls.
 	Target string `json:"target,omitempty"`
@@ -147,6 +156,12 @@ type Hit struct {
 	TargetPath string `json:"target_path,omitempty"`
 	TargetLine int    `json:"target_line,omitempty"`
 	Kind       string `json:"kind,omitempty"`
+	// Use is set on a reference that writes, calls or imports its symbol.
+	Use Use `json:"use,omitempty"`
+	// Type is that of a variable, a parameter, a field or an expression, in a definition.
+	Type string `json:"type,omitempty"`
+	// Origin is "inherited" or "promoted", for a member that a type has from its Container.
+	Origin string `json:"origin,omitempty"`
 	// StartLine and EndLine bound a declaration.
 	StartLine int `json:"start_line,omitempty"`
 	EndLine   int `json:"end_line,omitempty"`
@@ -163,7 +178,7 @@ type Hit struct {
 	Importers int `json:"importers,omitempty"`
 }
 
-// Edit is the outcome of a rename, a symbol edit or an undo. The answer's hits are
+// Edit is the outcome of a rename, a symbol edit, a move or an undo. The answer's hits are
 // what was left unchanged, or what stood in the way.
 type Edit struct {
 	Applied bool `json:"applied"`
@@ -205,7 +220,7 @@ func (a *Answer) ExitStatus() int {
 	switch {
 	case a.Edit != nil && a.Edit.Declined != "":
 		return 1
-	case a.Edit != nil, a.Op == RawRequest, a.found(), a.Op == Diagnostics && a.Complete:
+	case a.Edit != nil, a.Changes != nil, a.Op == RawRequest, a.found(), a.Op == Diagnostics && a.Complete:
 		return 0
 	case a.Complete:
 		return 1

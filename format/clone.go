@@ -13,6 +13,8 @@ func (a *Answer) Clone() *Answer {
 	clone.Notes = slices.Clone(a.Notes)
 	clone.Results = cloneEach(a.Results, Result.clone)
 	clone.Suggestions = slices.Clone(a.Suggestions)
+	clone.Filter = a.Filter.clone()
+	clone.Changes = a.Changes.clone()
 	clone.Edit = a.Edit.clone()
 	clone.Raw = slices.Clone(a.Raw)
 	return &clone

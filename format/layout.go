@@ -26,6 +26,12 @@ func layout(a *Answer, o Options) *document {
 		return layoutImporters(a)
 	case a.Map:
 		return layoutMap(a)
+	case a.Members:
+		return layoutMembers(a)
+	case a.Unused:
+		return layoutUnused(a)
+	case a.Changes != nil:
+		return layoutChanges(a, o)
 	}
 	switch a.Op {
 	case References:

@@ -75,6 +75,7 @@ func (a arguments) request(t tool, opts Options) bridge.Request {
 		Direction: a["direction"], Depth: a.number("depth", 0),
 		Pattern: a["pattern"], Literal: a.flag("literal"), IgnoreCase: a.flag("ignore_case"),
 		NewName: a["new_name"], Mentions: a["mentions"], Action: a["action"], Text: a["text"], DryRun: a.flag("dry_run"),
+		Only: a["only"], In: a["in"], Unused: a.flag("unused"), Base: a["base"], Source: a["source"], Destination: a["destination"],
 		Force: a.flag("force"), SinceHead: a.flag("since_head"), JudgeTime: opts.JudgeTime, Timeout: opts.Timeout,
 		CallerMayHaveMoved: true, // No host says when its agent enters another worktree.
 	}

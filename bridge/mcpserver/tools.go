@@ -49,13 +49,16 @@ var tools = []tool{
 		actionable: "Use in place of grep for a symbol's name, not beside it. It runs the same whole-word search over every file (code, comments, strings, docs), " +
 			"has the compiler sort each hit, and lists every use with its source line, so a second grep finds nothing new. " +
 			"It says if anything is unsettled. Given a file, it lists its importers.",
-		terse:      "Find references to a symbol.",
-		parameters: []parameter{symbol, narrow, around, offset, checkAll},
+		terse: "Find references to a symbol.",
+		parameters: []parameter{
+			symbol, narrow, {name: "only", kind: "string", choices: []string{"writes", "calls", "imports", "source", "tests"}},
+			{name: "in", kind: "string", description: "Folder or glob"}, around, offset, checkAll,
+		},
 	},
 	{
 		name: "find_definition", op: format.Definition, presets: "core navigate",
 		actionable: "Use instead of grep plus a file read when you know a name and want its code. " +
-			"Returns the whole declaration with its docs, also from dependencies. Takes several names (a, b) or a wildcard (*Spec). " +
+			"Returns the whole declaration with its docs, also from dependencies, and a value's type. Takes several names (a, b) or a wildcard (*Spec). " +
 			"It has searched every file, so grep finds no other.",
 		terse:      "Find the definition of a symbol.",
 		parameters: []parameter{symbol, narrow, offset},
@@ -88,9 +91,9 @@ var tools = []tool{
 	},
 	{
 		name: "outline", op: format.Outline, presets: "navigate",
-		actionable: "Use before reading an unfamiliar file or folder: its symbols with signatures and line ranges. For a large repository, a map of its packages.",
-		terse:      "List the symbols of a file or folder.",
-		parameters: []parameter{{name: "path", kind: "string", required: true}, offset},
+		actionable: "Use before reading an unfamiliar file or folder: its symbols with signatures and lines. Given a type, all its members. unused lists dead code.",
+		terse:      "List the symbols of a file, folder or type.",
+		parameters: []parameter{{name: "path", kind: "string", required: true}, {name: "unused", kind: "boolean"}, offset},
 	},
 	{
 		name: "read_source", op: format.Read, presets: "navigate text",
@@ -124,6 +127,21 @@ var tools = []tool{
 			symbol, {name: "action", kind: "string", choices: []string{"replace", "insert_before", "insert_after", "delete"}, required: true},
 			{name: "text", kind: "string"}, narrow, force, dryRun,
 		},
+	},
+	{
+		name: "move_code", op: format.Move,
+		actionable: "Use to move or rename a file or folder, or move top-level symbols to another file. Fixes all imports and reports new errors.",
+		terse:      "Move a file, folder or symbol.",
+		parameters: []parameter{
+			{name: "source", kind: "string", required: true}, {name: "destination", kind: "string", required: true},
+			{name: "path", kind: "string"}, force, dryRun,
+		},
+	},
+	{
+		name: "review_changes", op: format.ReviewChanges,
+		actionable: "Use before you say done: changed symbols, their untouched users, new errors, leftovers, and the tests to run.",
+		terse:      "Review the changes since a git revision.",
+		parameters: []parameter{{name: "base", kind: "string"}, {name: "path", kind: "string"}, offset},
 	},
 	{
 		name: "undo_edit", op: format.Undo,

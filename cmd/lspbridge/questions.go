@@ -31,12 +31,17 @@ func dryRunFlag(cmd *cobra.Command, r *bridge.Request) {
 var questions = []question{
 	{
 		op: format.References, usage: "SYMBOL", least: 1, positional: symbolArgument,
-		short:  "List every use of a symbol, in place of grep; or a file's importers",
-		sample: "  lspbridge refs Store.flush\n  lspbridge refs Close --path internal/db -C 2\n  lspbridge refs src/app.py:42:7 --json\n  lspbridge refs src/app.py",
+		short: "List every use of a symbol, in place of grep; or a file's importers",
+		sample: "  lspbridge refs Store.flush\n  lspbridge refs Close --path internal/db -C 2\n  lspbridge refs src/app.py:42:7 --json\n  lspbridge refs src/app.py\n" +
+			"  lspbridge refs Store.dirty --only writes --in app",
+		flags: func(cmd *cobra.Command, r *bridge.Request) {
+			cmd.Flags().StringVar(&r.Only, "only", "", "keep one `KIND` of use: writes, calls, imports, source or tests; or several, with commas")
+			cmd.Flags().StringVar(&r.In, "in", "", "keep the uses in a folder, or in the files that match a `GLOB`")
+		},
 	},
 	{
 		op: format.Definition, usage: "SYMBOL...", least: 1, positional: symbolArgument,
-		short:  "Print the whole declaration of a symbol",
+		short:  "Print the whole declaration of a symbol, and the type of a value",
 		sample: "  lspbridge def NewServer\n  lspbridge def Store Store.flush\n  lspbridge def '*Spec'",
 	},
 	{
@@ -67,9 +72,12 @@ var questions = []question{
 		},
 	},
 	{
-		op: format.Outline, usage: "[PATH]", positional: pathArgument,
-		short:  "List the symbols of a file or folder, or map a large repository",
-		sample: "  lspbridge outline app/store.py\n  lspbridge outline app",
+		op: format.Outline, usage: "[PATH|TYPE]", positional: pathArgument,
+		short:  "List the symbols of a file or folder, or the members of a type",
+		sample: "  lspbridge outline app/store.py\n  lspbridge outline CachedStore\n  lspbridge outline app --unused",
+		flags: func(cmd *cobra.Command, r *bridge.Request) {
+			cmd.Flags().BoolVar(&r.Unused, "unused", false, "list only the symbols that nothing uses")
+		},
 	},
 	{
 		op: format.Read, usage: "PATH[:FROM-TO]", positional: pathArgument,
@@ -103,6 +111,25 @@ var questions = []question{
 			cmd.Flags().StringVar(&r.Text, "text", "", "the new `TEXT`, in place of stdin")
 			cmd.Flags().BoolVar(&r.Force, "force", false, "delete despite a review list or an incomplete search")
 			dryRunFlag(cmd, r)
+		},
+	},
+	{
+		op: format.Move, usage: "SOURCE DESTINATION", least: 2,
+		positional: func(r *bridge.Request) []*string { return []*string{&r.Source, &r.Destination} },
+		short:      "Move a file, a folder or top-level symbols, and update the imports",
+		sample:     "  lspbridge move app/util.py app/text/util.py\n  lspbridge move internal/db internal/store\n  lspbridge move parse,Token src/parser.ts",
+		flags: func(cmd *cobra.Command, r *bridge.Request) {
+			cmd.Flags().BoolVar(&r.Force, "force", false, "move despite an incomplete search, or an import cycle that the language allows")
+			dryRunFlag(cmd, r)
+		},
+	},
+	{
+		op: format.ReviewChanges, positional: noArguments,
+		short:  "Review a change: its symbols, their users, new errors, and the tests to run",
+		sample: "  lspbridge changes\n  lspbridge changes --base main",
+		flags: func(cmd *cobra.Command, r *bridge.Request) {
+			cmd.Flags().Lookup("path").Usage = "the folder `PATH` of another worktree, to review its changes"
+			cmd.Flags().StringVar(&r.Base, "base", "", "compare with this git `REVISION` (default HEAD)")
 		},
 	},
 	{

@@ -30,6 +30,14 @@ var projects = []project{
 	{name: "cobra", isSource: isCobraSource, vitalFile: "command.go", install: installCobra},
 }
 
+// goldmark has several packages, which cobra has not.
+var goldmark = project{name: "goldmark", isSource: isGoldmarkSource, vitalFile: "parser/parser.go", install: installGoldmark}
+
+// isGoldmarkSource leaves out the folders that go does not build.
+func isGoldmarkSource(file string) bool {
+	return !strings.HasSuffix(file, "_test.go") && !strings.HasPrefix(file, "_")
+}
+
 func isFlaskSource(file string) bool { return strings.HasPrefix(file, "src/") }
 func isAvvioSource(file string) bool { return file == "boot.js" || strings.HasPrefix(file, "lib/") }
 func isCobraSource(file string) bool { return !strings.HasSuffix(file, "_test.go") }
@@ -127,6 +135,16 @@ func installCobra(*tree) suite {
 		env:      []string{"GOWORK=off"},
 		passes:   regexp.MustCompile(`--- PASS`),
 		// The tests leave out the files for Windows.
+		alsoCompile: true,
+	}
+}
+
+func installGoldmark(*tree) suite {
+	return suite{
+		commands: [][]string{{"go", "test", "-v", "-failfast", "-count=1", "-timeout=2m", "./..."}},
+		// Some tests have a time limit, which a busy machine can miss.
+		env:         []string{"GOWORK=off", "GOLDMARK_TEST_TIMEOUT_MULTIPLIER=20"},
+		passes:      regexp.MustCompile(`--- PASS`),
 		alsoCompile: true,
 	}
 }

@@ -59,6 +59,7 @@ var pins = []pin{
 	{Corpus: Corpus{Name: "flask", Version: "3.1.2", Language: Python}, pkg: "flask", keep: without("PKG-INFO")},
 	{Corpus: Corpus{Name: "avvio", Version: "9.2.0", Language: TypeScript}, pkg: "avvio", keep: without(".github/")},
 	{Corpus: Corpus{Name: "cobra", Version: "1.10.1", Language: Go}, pkg: "github.com/spf13/cobra"},
+	{Corpus: Corpus{Name: "goldmark", Version: "1.8.2", Language: Go}, pkg: "github.com/yuin/goldmark"},
 }
 
 func only(prefixes ...string) func(string) bool {

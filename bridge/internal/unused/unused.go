@@ -1,0 +1,12 @@
+package unused
+
+import (
+	"errors"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
+	return nil, errors.ErrUnsupported
+}

@@ -1,0 +1,3 @@
+package format
+
+func layoutMembers(a *Answer) *document { return layoutOutline(a) }

@@ -1,0 +1,3 @@
+package format
+
+func layoutUnused(a *Answer) *document { return layoutOutline(a) }
