@@ -128,6 +128,8 @@ func (r *Request) dispatch(a *attempt.Attempt, at routing) (*format.Answer, erro
 		return changes.Answer(a, r.Base)
 	case format.Rename:
 		return rename.Answer(a, at.specs[0], r.NewName, rename.Options{Options: r.editOptions(), Mentions: rename.Mentions(r.Mentions), Also: r.Also})
+	case format.Move:
+		return moveCode(a, at, r.editOptions())
 	case format.EditSymbol:
 		return edit.Symbol(a, at.specs[0], edit.Action(r.Action), r.Text, r.editOptions())
 	}

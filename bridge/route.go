@@ -23,6 +23,8 @@ type routing struct {
 	specs      []resolve.Spec
 	// in is the folder or glob that references are kept in.
 	in string
+	// destination is that of a move.
+	destination string
 	// beyond is a path outside every root. It is readable only if a server of
 	// the default workspace has pointed to it.
 	beyond string
@@ -71,21 +73,12 @@ func (b *Bridge) route(r Request) (routing, error) {
 		roots = slices.Insert(roots, 0, at.root)
 		at.elsewhere = true
 	}
-	var texts []string
-	if r.Op == format.Definition {
-		texts = resolve.SplitSpecs(r.Symbol)
-	} else if r.takesSymbol() {
-		texts = []string{r.Symbol}
+	specs, err := b.specsOf(roots[0], r)
+	if err != nil {
+		return at, err
 	}
-	for _, text := range texts {
-		spec, err := b.parseSpec(roots[0], text, r.Op)
-		if spec.IsPath && r.Op != format.References {
-			return at, attempt.Miss("%s is a path, not a symbol; outline lists its symbols, and references its importers", spec.Text)
-		}
-		if err == nil {
-			err = locate(&spec.Place)
-		}
-		if err != nil {
+	for _, spec := range specs {
+		if err := locate(&spec.Place); err != nil {
 			return at, err
 		}
 		if spec.Place.Path == "" && at.place.Path != "." {
@@ -96,11 +89,14 @@ func (b *Bridge) route(r Request) (routing, error) {
 	if at.root == "" {
 		at.root = roots[0]
 	}
-	if r.Op == format.References {
-		var err error
-		if at.in, err = b.relativeFilter(at.root, r.In); err != nil {
-			return at, err
-		}
+	switch r.Op {
+	case format.References:
+		at.in, err = b.relativeFilter(at.root, r.In)
+	case format.Move:
+		at.destination, err = b.destination(at.root, r, at.specs[0].IsPath)
+	}
+	if err != nil {
+		return at, err
 	}
 	at.elsewhere = at.elsewhere || at.root != roots[0]
 	// A relative path that stays in the default root fits every worktree alike.
@@ -111,13 +107,38 @@ func (b *Bridge) route(r Request) (routing, error) {
 	return at, nil
 }
 
+// specsOf returns the symbols or the path that a request is about.
+func (b *Bridge) specsOf(root string, r Request) ([]resolve.Spec, error) {
+	var texts []string
+	switch {
+	case r.Op == format.Move:
+		return b.moveSpecs(root, r)
+	case r.Op == format.Definition:
+		texts = resolve.SplitSpecs(r.Symbol)
+	case r.takesSymbol():
+		texts = []string{r.Symbol}
+	}
+	var specs []resolve.Spec
+	for _, text := range texts {
+		spec, err := b.parseSpec(root, text, r.Op)
+		if err != nil {
+			return nil, err
+		}
+		if spec.IsPath && r.Op != format.References && r.Op != format.Rename {
+			return nil, attempt.Miss("%s is a path, not a symbol; outline lists its symbols, and references its importers", spec.Text)
+		}
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
 // parseSpec takes "app/jobs.py" and "app/" for paths, and "jobs.py" too in a question that
 // accepts one. A bare "app" is a symbol even if a folder has that name.
 func (b *Bridge) parseSpec(root, text string, op format.Op) (resolve.Spec, error) {
 	name := strings.Trim(strings.TrimSpace(text), "`")
 	info, err := os.Stat(b.absolute(root, name))
 	hasFolder := strings.ContainsAny(name, `/\`)
-	isOnDisk := err == nil && (hasFolder || op == format.References && !info.IsDir())
+	isOnDisk := err == nil && (hasFolder || (op == format.References || op == format.Rename) && !info.IsDir())
 	isSource := resolve.EndsLikeSource(name)
 	if hasFolder && (isOnDisk || isSource) || isOnDisk && isSource {
 		return resolve.Spec{Text: name, Place: resolve.Place{Path: name}, IsPath: true}, nil

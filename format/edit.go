@@ -136,10 +136,23 @@ func (e *Edit) changedFiles(room int) string {
 	}
 	var changed []string
 	for _, f := range e.Files {
-		numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ",")
-		changed = append(changed, Escape(f.Path)+":"+clip(numbers, 60))
+		changed = append(changed, f.describe())
 	}
 	return list(label+": ", changed, room) + " (" + e.lineCounts() + ")"
+}
+
+func (f ChangedFile) describe() string {
+	name := Escape(f.Path)
+	numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ",")
+	switch {
+	case f.Created:
+		return name + " (new)"
+	case f.Deleted:
+		return name + " (removed)"
+	case f.From != "":
+		return name + when(numbers != "", ":"+clip(numbers, 60)) + " (moved)"
+	}
+	return name + ":" + clip(numbers, 60)
 }
 
 // lineCounts lets a reader see at once that an edit took more than it should.

@@ -122,6 +122,11 @@ func (a *Attempt) Under(name string) ([]*workspace.File, error) {
 	return nil, a.noSuchPath(name)
 }
 
+// FirstIgnored returns the first of some paths at which a new file would be ignored, or "".
+func (a *Attempt) FirstIgnored(paths []string) string {
+	return a.Workspace.FirstIgnored(a.caller, a.Snapshot, paths)
+}
+
 // Changed returns how the workspace differs from git's HEAD.
 func (a *Attempt) Changed() (*workspace.Head, error) {
 	return a.Workspace.Head(a.caller, a.Snapshot)

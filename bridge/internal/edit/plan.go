@@ -9,12 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
-	"github.com/lspbridge/lspbridge/bridge/internal/diagnostics"
-	"github.com/lspbridge/lspbridge/bridge/internal/imports"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -36,6 +32,8 @@ type Plan struct {
 	Reword func(string) string
 	// MayBreak is false of a dependent file in which the edit cannot cause an error. It may be nil.
 	MayBreak func(path string) bool
+	// NewPath returns the file that a line is in afterwards. It is nil unless code moves.
+	NewPath func(path string, line int) string
 	// Request is kept in the history, so that a later call can recognise this one. It may be "".
 	Request string
 }
@@ -107,7 +105,7 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 			return Decline(answer, nil, "%v", problem), nil
 		}
 		file := describeChange(s, change)
-		if formatted := keepFormat(s, data); !bytes.Equal(formatted, data) {
+		if formatted := KeepFormat(s, data); !bytes.Equal(formatted, data) {
 			data = formatted
 			file.Removed, file.Added = countLines(s.Bytes(), []text.Edit{{End: len(s.Bytes()), Text: string(data)}})
 		}
@@ -118,41 +116,15 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 		rewrites = append(rewrites, workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
 	}
 	answer.Edit.Files = append(answer.Edit.Files, files...)
-	if dryRun {
-		answer.Edit.Diff = workspace.Patch(rewrites)
-		if !utf8.ValidString(answer.Edit.Diff) {
-			answer.Edit.DiffBytes = []byte(answer.Edit.Diff)
-		}
-		return answer, nil
+	answer, err := Write(a, answer, plan, rewrites, dryRun)
+	if err == nil && answer.Edit.Applied {
+		answer.Edit.Changed = lines
 	}
-
-	paths := checkedPaths(append(changed, plan.Affected...))
-	made := diagnostics.Edit{Changed: checkedPaths(changed), IsRename: plan.IsRename, ClearedByServer: plan.ClearedByServer}
-	// Half of the time that is left goes to each check, before and after.
-	before := diagnostics.Inspect(a, made, paths, dependents(a, plan, rewrites), time.Now().Add(time.Until(a.Deadline())/2))
-	if err := a.Write(workspace.Edit{Summary: answer.Edit.Summary, Request: plan.Request, Rewrites: rewrites}); err != nil {
-		return nil, err
-	}
-	answer.Edit.Applied, answer.Edit.Changed = true, lines
-	after := diagnostics.Inspect(a, made, before.Tried, nil, a.Deadline())
-	for _, note := range append(before.Notes, after.Notes...) {
-		a.Note("while checking for new errors: %s", note)
-	}
-	reword := plan.Reword
-	if reword == nil {
-		reword = func(text string) string { return text }
-	}
-	answer.Edit.Verified = before.Complete && after.Complete
-	for _, built := range a.Servers.BuiltPackages(a.Snapshot, made.Changed, before.Tried) {
-		a.Note("%s", built.Advice())
-		answer.Edit.Verified = false
-	}
-	answer.Edit.NewErrors = diagnostics.NewErrors(before, after, reword)
-	return answer, nil
+	return answer, err
 }
 
-// keepFormat formats new content if the file was in its language's standard format.
-func keepFormat(before *workspace.Source, after []byte) []byte {
+// KeepFormat formats new content if the file was in its language's standard format.
+func KeepFormat(before *workspace.Source, after []byte) []byte {
 	formatter, ok := before.Language.(lang.Formatter)
 	if !ok {
 		return after
@@ -163,30 +135,4 @@ func keepFormat(before *workspace.Source, after []byte) []byte {
 		return after
 	}
 	return formatted
-}
-
-func checkedPaths(files []*workspace.Source) []string {
-	var paths []string
-	for _, s := range files {
-		if s.Language != nil && !s.Ignored {
-			paths = append(paths, s.Path)
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// dependents returns the other files in which an edit may cause errors, nearest first.
-func dependents(a *attempt.Attempt, plan *Plan, rewrites []workspace.Rewrite) []string {
-	var changes []imports.Change
-	for _, r := range rewrites {
-		changes = append(changes, imports.Change{Path: r.Path, Language: a.Servers.Language(r.Path), Before: r.Old, After: r.New})
-	}
-	var paths []string
-	for _, f := range imports.Dependents(a.Snapshot, changes) {
-		if plan.MayBreak == nil || plan.MayBreak(f.Path) {
-			paths = append(paths, f.Path)
-		}
-	}
-	return paths
 }

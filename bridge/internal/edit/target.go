@@ -44,7 +44,7 @@ func IsEditable(answer *format.Answer, sym *symbol.Symbol) bool {
 	case sym.Site.Ignored:
 		Decline(answer, nil, "%s is declared outside the workspace, at %s", sym.Qualified(), sym.Site)
 	case sym.Site.WholeFile || sym.Is(source.Package):
-		Decline(answer, nil, "%s is a %s, and files are not moved", sym.Name, sym.Kind)
+		Decline(answer, nil, "%s is a %s; give a symbol in it, or move it", sym.Name, sym.Kind)
 	default:
 		return true
 	}

@@ -36,6 +36,9 @@ type Finder interface {
 	// Whole returns the import by which a file gets a module itself. Form is an import of
 	// another whole module to follow, and may be the zero value.
 	Whole(file, module string, like Example, form source.ImportSpec) (source.ImportSpec, error)
+	// Rebase returns how a file is to write an import that leads to no module of the tree, such
+	// as one of generated code. Moved gives the new path of any file or folder.
+	Rebase(file, written string, moved func(string) string) string
 	// Dotted returns the name by which a string can load a module, or "".
 	Dotted(module string) string
 }
@@ -74,6 +77,12 @@ type ImportWriter interface {
 	// Offer lets other modules import a top-level name. WasListed says that its old module
 	// named it in a list of what it offers.
 	Offer(f *File, name string, wasListed bool) []source.Edit
+	// Withdraw takes an entry out of the list of what a module offers.
+	Withdraw(f *File, entry *source.Use) []source.Edit
+	// Complete returns what a file needs to be a module still, as the one that its code was in is.
+	Complete(f, was *File) []source.Edit
+	// PassOn returns the import by which a file offers others a name that spec would only bind.
+	PassOn(f *File, spec source.ImportSpec) source.ImportSpec
 	// AliasFor returns a second name for a module whose own is taken.
 	AliasFor(name string) string
 }

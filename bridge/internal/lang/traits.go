@@ -30,6 +30,12 @@ type Traits struct {
 	// FolderModules means that the files of a folder share their top-level names, that an
 	// import binds a whole module, and that the compiler refuses a cycle of imports.
 	FolderModules bool
+	// ImportsPassOn means that others can import from a module whatever that has imported.
+	ImportsPassOn bool
+	// ErasedTypes means that types, and the imports that only they need, are gone when the program runs.
+	ErasedTypes bool
+	// PrivatePrefix begins the names that other modules should leave alone, though they can import them.
+	PrivatePrefix string
 	// LiveImports means that an imported variable follows later assignments to it.
 	LiveImports bool
 	// MembersInClassScope means that code directly in a class body sees members unqualified.

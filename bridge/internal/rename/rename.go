@@ -16,6 +16,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/edit"
+	"github.com/lspbridge/lspbridge/bridge/internal/move"
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
@@ -65,6 +66,9 @@ type Options struct {
 
 // Answer renames the symbol or the alias that a spec means.
 func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Options) (*format.Answer, error) {
+	if spec.IsPath {
+		return move.Rename(a, spec.Place.Path, newName, options.Options)
+	}
 	answer := edit.NewAnswer(format.Rename, spec.Text)
 	r := &renaming{a: a, options: options, new: strings.TrimSpace(newName), proposed: map[site]string{}, chosen: map[site]string{}}
 	symbols, err := resolve.ForEdit(a, spec)
@@ -75,6 +79,9 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 		return r.finishLeftovers(answer, renamed, old)
 	}
 	sym := edit.One(a, answer, spec, oneForFamily(a, symbols), options.Options)
+	if sym != nil && !isAlias(sym) && move.IsModule(sym) {
+		return move.RenameModule(a, sym, newName, options.Options)
+	}
 	if sym == nil || !isAlias(sym) && !edit.IsEditable(answer, sym) {
 		return answer, nil
 	}

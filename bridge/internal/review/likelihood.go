@@ -103,7 +103,7 @@ func (l likelihood) readsAsName(at site) bool {
 		if text, _ := at.Syntax().TextAt(at.Offset); text.Kind == source.String {
 			return false
 		}
-	} else if !isProse(at.Path) {
+	} else if !IsProse(at.Path) {
 		return l.readsAsSetting(at)
 	}
 	isOwnDoc := slices.ContainsFunc(l.sym.Sites, func(own site) bool { return l.describes(at, own) })

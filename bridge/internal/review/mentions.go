@@ -38,7 +38,8 @@ var (
 	proseNames = strings.Fields("readme license licence copying notice authors contributors changes changelog history news pkg-info metadata package-lock pnpm-lock")
 )
 
-func isProse(file string) bool {
+// IsProse reports whether a file is one that no program takes names from.
+func IsProse(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	ending := path.Ext(name)
 	return slices.Contains(proseEndings, ending) || slices.Contains(proseNames, strings.TrimSuffix(name, ending))
@@ -71,7 +72,7 @@ func (m mentions) reason(at site) string {
 		return ""
 	}
 	if at.Language == nil {
-		if isParameter || isProse(at.Path) && !m.isInTextTemplate(at) {
+		if isParameter || IsProse(at.Path) && !m.isInTextTemplate(at) {
 			return ""
 		}
 		return m.inOtherFile(at)

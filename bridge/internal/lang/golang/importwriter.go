@@ -76,5 +76,14 @@ func (*modules) RemoveImport(f *lang.File, b *source.Binding) []source.Edit {
 // Offer implements [lang.ImportWriter]. Only another name would do that.
 func (*modules) Offer(*lang.File, string, bool) []source.Edit { return nil }
 
+// Withdraw implements [lang.ImportWriter]. There is no such list.
+func (*modules) Withdraw(*lang.File, *source.Use) []source.Edit { return nil }
+
+// Complete implements [lang.ImportWriter].
+func (*modules) Complete(_, _ *lang.File) []source.Edit { return nil }
+
+// PassOn implements [lang.ImportWriter]. No import does that.
+func (*modules) PassOn(_ *lang.File, spec source.ImportSpec) source.ImportSpec { return spec }
+
 // AliasFor implements [lang.ImportWriter].
 func (*modules) AliasFor(name string) string { return name + "pkg" }

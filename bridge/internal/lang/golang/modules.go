@@ -10,10 +10,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/lang"
-	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
 // This file goes from import paths to packages and back. A package is named by its folder.
@@ -182,3 +183,6 @@ func (m *modules) Whole(file, folder string, like lang.Example, _ source.ImportS
 	spelling, err := m.Spell(file, folder, like)
 	return source.ImportSpec{Module: spelling.Text, Local: m.packageName(folder)}, err
 }
+
+// Rebase implements [lang.Finder]. No import depends on where its file is.
+func (*modules) Rebase(_, written string, _ func(string) string) string { return written }

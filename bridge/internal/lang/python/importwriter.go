@@ -150,12 +150,29 @@ func (*modules) RemoveImport(f *lang.File, b *source.Binding) []source.Edit {
 // Offer adds a name to __all__, if the file has one.
 func (*modules) Offer(f *lang.File, name string, wasListed bool) []source.Edit {
 	entries := f.Scope.Listed
-	isListed := slices.ContainsFunc(entries, func(entry source.Span) bool { return strings.Trim(entry.In(f.Src), `"'`) == name })
-	if !wasListed || len(entries) == 0 || isListed {
+	if !wasListed || len(entries) == 0 || isListed(f, name) {
 		return nil
 	}
 	quote := string(f.Src[entries[0].End-1])
 	return f.Syntax.InsertItem(f.Src, entries, quote+name+quote)
+}
+
+func isListed(f *lang.File, name string) bool {
+	return slices.ContainsFunc(f.Scope.Listed, func(entry source.Span) bool { return strings.Trim(entry.In(f.Src), `"'`) == name })
+}
+
+// Withdraw implements [lang.ImportWriter].
+func (*modules) Withdraw(f *lang.File, entry *source.Use) []source.Edit {
+	return []source.Edit{f.Syntax.RemoveItem(f.Src, entry.Entries, entry.Entry)}
+}
+
+// Complete implements [lang.ImportWriter].
+func (*modules) Complete(_, _ *lang.File) []source.Edit { return nil }
+
+// PassOn writes "import a as a", which tells type checkers and linters so, unless __all__ does.
+func (*modules) PassOn(f *lang.File, spec source.ImportSpec) source.ImportSpec {
+	spec.Aliased = !isListed(f, spec.Local)
+	return spec
 }
 
 // AliasFor implements [lang.ImportWriter].

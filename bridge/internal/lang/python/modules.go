@@ -285,3 +285,21 @@ func (m *modules) Dotted(module string) string {
 	dotted, _ := m.dottedName(rest) // No string can load a module with no valid name.
 	return dotted
 }
+
+// Rebase implements [lang.Finder].
+func (*modules) Rebase(file, written string, moved func(string) string) string {
+	if !strings.HasPrefix(written, ".") {
+		return written
+	}
+	relative := lang.Relative(path.Dir(moved(file)), moved(modulePath(path.Dir(file), written)))
+	dots := "."
+	var names []string
+	for part := range strings.SplitSeq(relative, "/") {
+		if part == ".." {
+			dots += "."
+		} else if part != "." {
+			names = append(names, part)
+		}
+	}
+	return dots + strings.Join(names, ".")
+}

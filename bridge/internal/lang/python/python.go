@@ -38,6 +38,8 @@ func New() Language {
 		KeysApart:           true,
 		SubclassHook:        "__init_subclass__",
 		PackageFile:         "__init__.py",
+		ImportsPassOn:       true,
+		PrivatePrefix:       "_",
 		Stubs:               true,
 		MembersInClassScope: true,
 		DottedPaths:         true,

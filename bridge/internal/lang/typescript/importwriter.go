@@ -68,7 +68,7 @@ func (*modules) ImportText(f *lang.File, spec source.ImportSpec) string {
 	if spec.Passes {
 		words[0] = "export"
 	}
-	if spec.TypesOnly {
+	if spec.TypesOnly && !isJavaScript(f.Path) {
 		words = append(words, "type")
 	}
 	switch {
@@ -92,6 +92,7 @@ func rank(module string) (group int, key string) {
 
 // AddImport implements [lang.ImportWriter].
 func (m *modules) AddImport(f *lang.File, spec source.ImportSpec, near *source.Clause) []source.Edit {
+	spec.TypesOnly = spec.TypesOnly && !isJavaScript(f.Path)
 	if i := slices.IndexFunc(f.Scope.Clauses, func(c *source.Clause) bool { return c.Passes }); near == nil && spec.Passes && i >= 0 {
 		near = f.Scope.Clauses[i]
 	}
@@ -156,6 +157,38 @@ func (*modules) Offer(f *lang.File, name string, _ bool) []source.Edit {
 		}
 	}
 	return edits
+}
+
+// Withdraw implements [lang.ImportWriter].
+func (*modules) Withdraw(f *lang.File, entry *source.Use) []source.Edit {
+	if statement, ok := f.Scope.StatementAt(entry.Start()); ok && len(entry.Entries) == 1 {
+		return []source.Edit{f.Syntax.RemoveStatement(f.Src, statement)}
+	}
+	return []source.Edit{f.Syntax.RemoveItem(f.Src, entry.Entries, entry.Entry)}
+}
+
+// Complete adds an empty export, since the names of a file with no import or export are global.
+func (*modules) Complete(f, was *lang.File) []source.Edit {
+	if isModule(f) || !isModule(was) {
+		return nil
+	}
+	text := "export {}" + styleOf(was).semicolon + source.Newline(was.Src)
+	if len(bytes.TrimSpace(f.Src)) > 0 {
+		text = source.Newline(was.Src) + text
+	}
+	return []source.Edit{source.Insert(len(f.Src), text)}
+}
+
+func isModule(f *lang.File) bool {
+	return slices.ContainsFunc(f.Scope.Clauses, func(c *source.Clause) bool { return !c.Dynamic }) ||
+		slices.ContainsFunc(f.Scope.Statements, func(s source.Span) bool { return source.WordAt(f.Src, s.Start) == "export" }) ||
+		len(f.Scope.Offered) > 0
+}
+
+// PassOn implements [lang.ImportWriter].
+func (*modules) PassOn(_ *lang.File, spec source.ImportSpec) source.ImportSpec {
+	spec.Passes = true
+	return spec
 }
 
 // AliasFor implements [lang.ImportWriter].

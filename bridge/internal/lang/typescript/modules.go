@@ -244,3 +244,12 @@ func (m *modules) Whole(file, module string, like lang.Example, form source.Impo
 	}
 	return source.ImportSpec{Module: spelling.Text, Local: name, Aliased: true, TypesOnly: form.TypesOnly}, err
 }
+
+// Rebase implements [lang.Finder].
+func (*modules) Rebase(file, written string, moved func(string) string) string {
+	target := moved(path.Join(path.Dir(file), written))
+	if !isRelative(written) || path.Join(path.Dir(moved(file)), written) == target {
+		return written
+	}
+	return relativeImport(moved(file), target)
+}

@@ -43,6 +43,7 @@ func New() Language {
 		KeySeparator:       ": ",
 		Shorthands:         true,
 		LiveImports:        true,
+		ErasedTypes:        true,
 		DefaultName:        "default",
 		LoadsLazily:        true,
 		Relatives:          lang.RelativesIncluded,
