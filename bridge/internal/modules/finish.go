@@ -24,7 +24,7 @@ type writer struct {
 // Finish returns the file's new content, without the imports that the changes have left unused.
 func (p *Project) Finish(d *Draft) ([]byte, error) {
 	start := *d.File
-	start.Path = d.Path
+	start.Path, start.Model = d.Path, cmp.Or(d.File.Model, d.File)
 	w := &writer{project: p, now: &start}
 	w.apply(d.edits)
 	for _, c := range d.changes {
@@ -45,7 +45,7 @@ func (p *Project) Finish(d *Draft) ([]byte, error) {
 	}
 	for w.err == nil && len(w.steps) > 0 && w.dropOneUnused(d) {
 	}
-	w.apply(p.Complete(w.now, cmp.Or(d.File.Model, d.File)))
+	w.apply(p.Complete(w.now, start.Model))
 	return w.now.Src, w.err
 }
 

@@ -170,7 +170,4 @@ func (p *part) noteSide(sides map[string]map[bool]*source.Decl, f *lang.File, d 
 	if sides[d.Name][isInCargo] == nil || isOfInterface(d) {
 		sides[d.Name][isInCargo] = d
 	}
-	if d.Is(source.Method) && isInCargo && !p.cargo.has(d.Owner) && d.Rank == source.Named {
-		p.decline(at(f, d.At), "the method %s cannot leave the package of its type", d.Qualified())
-	}
 }

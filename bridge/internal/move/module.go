@@ -2,6 +2,7 @@ package move
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
@@ -17,6 +18,18 @@ import (
 // IsModule reports whether a symbol is a module or a package of the workspace.
 func IsModule(sym *symbol.Symbol) bool {
 	return (sym.Site.WholeFile || sym.Is(source.Package)) && !sym.Site.Ignored
+}
+
+// WithoutImports drops the imports from the meanings of a name, if a package of the workspace is among them.
+func WithoutImports(meanings []*symbol.Symbol) []*symbol.Symbol {
+	declared := attempt.Keep(meanings, func(sym *symbol.Symbol) bool {
+		_, isImport := sym.Site.Syntax().ImportAt(sym.Site.Offset)
+		return !isImport || sym.Site.WholeFile
+	})
+	if slices.ContainsFunc(declared, IsModule) {
+		return declared
+	}
+	return meanings
 }
 
 // modulePath returns the file or folder of such a symbol.

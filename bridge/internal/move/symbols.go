@@ -29,7 +29,7 @@ func Symbols(a *attempt.Attempt, specs []resolve.Spec, to string, options edit.O
 		if err != nil {
 			return nil, err
 		}
-		sym := edit.One(a, answer, spec, topLevelFirst(meanings), options)
+		sym := edit.One(a, answer, spec, topLevelFirst(WithoutImports(meanings)), options)
 		if sym == nil {
 			return answer, nil
 		}
@@ -187,6 +187,11 @@ func (p *part) moveOutOfPackage(f *lang.File) {
 	c.pieces = []piece{{File: f, spans: []source.Span{{End: len(f.Src)}}}}
 	p.cargo = c
 	p.checkReadable(f)
+	for _, d := range f.Syntax.Outline {
+		if d.Is(source.Method) && d.Parent == nil && !c.has(d.Owner) {
+			p.decline(at(f, d.At), "the method %s cannot leave the package of its type", d.Qualified())
+		}
+	}
 	for _, member := range p.before.Members(f.Path) {
 		if methods := c.methodsIn(member); len(methods) > 0 && member.Path != f.Path {
 			p.decline(at(member, methods[0].At), "the method %s would stay behind; move the type %s, which takes its methods along", methods[0].Qualified(), methods[0].Owner)

@@ -78,7 +78,7 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 	if renamed, old := r.alreadyRenamed(spec, symbols); renamed != nil {
 		return r.finishLeftovers(answer, renamed, old)
 	}
-	sym := edit.One(a, answer, spec, oneForFamily(a, symbols), options.Options)
+	sym := edit.One(a, answer, spec, oneForFamily(a, move.WithoutImports(symbols)), options.Options)
 	if sym != nil && !isAlias(sym) && move.IsModule(sym) {
 		return move.RenameModule(a, sym, newName, options.Options)
 	}
