@@ -124,6 +124,8 @@ type Symbol struct {
 	// Overrides is the "path:line" of another result's symbol that this one overrides or
 	// implements. A text answer shows the two as one.
 	Overrides string `json:"overrides,omitempty"`
+	// Signature is the declaration up to its body, in the outline of a type.
+	Signature string `json:"signature,omitempty"`
 }
 
 // Hit is one place. Lines and columns start at 1, and columns count characters.
@@ -158,14 +160,16 @@ type Hit struct {
 	Kind       string `json:"kind,omitempty"`
 	// Use is set on a reference that writes, calls or imports its symbol.
 	Use Use `json:"use,omitempty"`
-	// Type is that of a variable, a parameter, a field or an expression, in a definition.
+	// Type is that of a variable, a parameter, a field or an expression, or "unknown". In the
+	// outline of a type, a member has one only if its signature does not show it.
 	Type string `json:"type,omitempty"`
 	// Origin is "inherited" or "promoted", for a member that a type has from its Container.
 	Origin string `json:"origin,omitempty"`
 	// StartLine and EndLine bound a declaration.
 	StartLine int `json:"start_line,omitempty"`
 	EndLine   int `json:"end_line,omitempty"`
-	// Summary is the signature and members of a long definition.
+	// Summary is the signature and members of a long definition, or the further
+	// signatures of a member in the outline of a type.
 	Summary []string `json:"summary,omitempty"`
 	// Depth is the level in a call tree or an outline.
 	Depth    int  `json:"depth,omitempty"`

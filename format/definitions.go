@@ -6,12 +6,23 @@ import (
 	"strings"
 )
 
+// ExpressionKind is the Kind of a definition's hit that only gives the type of an expression.
+const ExpressionKind = "expression"
+
+// longestType is how many bytes of a type a text answer shows.
+const longestType = 400
+
 // layoutDefinitions cuts the longest bodies first, until all fit.
 func layoutDefinitions(a *Answer, o Options) *document {
 	d := &document{}
+	expressions := 0
 	for _, r := range a.Results {
 		for _, h := range pick(r.Hits, Declaration) {
 			label := fmt.Sprintf(" %s, lines %d-%d%s", Symbol{Name: r.Symbol.Name, Kind: h.Kind}.title(), h.StartLine, h.EndLine, when(h.Abstract, ", abstract"))
+			label += when(h.Type != "", ", type "+clip(Escape(h.Type), min(longestType, o.MaxBytes/4)))
+			if h.Kind == ExpressionKind {
+				expressions++
+			}
 			where := fmt.Sprintf("%s:%d:", Escape(h.Path), h.Line)
 			d.rows = append(d.rows, row{
 				hit:      h,
@@ -20,7 +31,8 @@ func layoutDefinitions(a *Answer, o Options) *document {
 			})
 		}
 	}
-	d.head = a.headline(a.subject() + ": " + plural(len(d.rows), "definition"))
+	definitions := len(d.rows) - expressions
+	d.head = a.headline(a.subject() + ": " + tags(when(expressions > 0, plural(expressions, "expression")), when(definitions > 0, plural(definitions, "definition"))))
 	if len(d.rows) == 0 {
 		d.head = a.headline("no definition of " + a.subject())
 	}

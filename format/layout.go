@@ -20,6 +20,8 @@ func layout(a *Answer, o Options) *document {
 		return &document{head: []string{string(a.Raw)}}
 	case a.Edit != nil:
 		return layoutEdit(a, o)
+	case a.Ambiguous && a.Op == Outline:
+		return layoutCandidates(a).sameInBothArms()
 	case a.Ambiguous:
 		return layoutCandidates(a)
 	case a.Importers:

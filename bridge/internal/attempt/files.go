@@ -68,6 +68,12 @@ func (a *Attempt) Source(name string) (*workspace.Source, error) {
 	return a.adopt(s), nil
 }
 
+// IsOnDisk reports whether there is anything at a path, ignored or not.
+func (a *Attempt) IsOnDisk(name string) bool {
+	_, err := os.Lstat(a.abs(name))
+	return err == nil
+}
+
 // MayExist reports whether the disk has something at a path, under any ending or none.
 func (a *Attempt) MayExist(name string) bool {
 	entries, _ := os.ReadDir(filepath.Dir(a.abs(name))) // a missing folder holds nothing

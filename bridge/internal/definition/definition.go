@@ -21,38 +21,61 @@ const summarizedAbove = 300
 func Answer(a *attempt.Attempt, subject string, specs []resolve.Spec) (*format.Answer, error) {
 	answer := &format.Answer{Op: format.Definition, Subject: subject}
 	seen := map[attempt.Site]bool{}
+	var typed []typeRequest
 	for _, spec := range specs {
-		symbols, err := meanings(a, spec)
+		place, hasColumn := column(a, spec)
+		isExpression := hasColumn && addResult(a, answer, place, expressionAt)
+		if isExpression && !touchesName(place) {
+			continue
+		}
+		symbols, near, err := meanings(a, spec)
 		if err != nil {
 			return nil, err
+		}
+		if len(symbols) == 0 && (isExpression || hasColumn && addResult(a, answer, place, undeclaredAt)) {
+			continue
 		}
 		if len(symbols) == 0 {
 			if len(specs) > 1 {
 				a.Note("no definition of %s", spec.Text)
 			}
+			answer.Suggestions = append(answer.Suggestions, near...)
 			explainMiss(a, answer, spec)
 		}
 		for _, sym := range symbols {
 			result := format.Result{Symbol: sym.Describe()}
-			for _, at := range sym.Declarations() {
-				if !seen[at] {
-					seen[at] = true
-					result.Hits = append(result.Hits, hit(a, at))
+			for _, at := range attempt.Keep(sym.Declarations(), func(at attempt.Site) bool { return !seen[at] }) {
+				seen[at] = true
+				if request, ok := typeSite(a, spec, sym, at); ok {
+					request.result, request.hit = len(answer.Results), len(result.Hits)
+					typed = append(typed, request)
 				}
+				result.Hits = append(result.Hits, hit(a, at))
 			}
 			if len(result.Hits) > 0 {
 				answer.Results = append(answer.Results, result)
 			}
 		}
 	}
+	addTypes(a, answer, typed)
 	return answer, nil
 }
 
-func meanings(a *attempt.Attempt, spec resolve.Spec) ([]*symbol.Symbol, error) {
-	if spec.IsWildcard() {
-		return resolve.Wildcard(a, spec)
+// addResult reports whether there was one to add.
+func addResult(a *attempt.Attempt, answer *format.Answer, at attempt.Site, find func(*attempt.Attempt, attempt.Site) (format.Result, bool)) bool {
+	result, ok := find(a, at)
+	if ok {
+		answer.Results = append(answer.Results, result)
 	}
-	return resolve.Symbols(a, spec)
+	return ok
+}
+
+func meanings(a *attempt.Attempt, spec resolve.Spec) (symbols []*symbol.Symbol, near []string, err error) {
+	if spec.IsWildcard() {
+		symbols, err = resolve.Wildcard(a, spec)
+		return symbols, nil, err
+	}
+	return resolve.Anywhere(a, spec)
 }
 
 func explainMiss(a *attempt.Attempt, answer *format.Answer, spec resolve.Spec) {

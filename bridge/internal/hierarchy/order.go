@@ -26,6 +26,11 @@ func distinctBases(a *attempt.Attempt, class site) []site {
 	return bases
 }
 
+// Linearize returns a class and its ancestors in the C3 order, if they have one.
+func Linearize[T comparable](class T, basesOf func(T) []T) ([]T, bool) {
+	return linearize(class, basesOf, nil)
+}
+
 // linearize is the C3 algorithm: each class comes before its bases, and bases keep
 // their order. It fails where no such order exists, or a class inherits from itself.
 func linearize[T comparable](class T, basesOf func(T) []T, below []T) ([]T, bool) {

@@ -21,6 +21,10 @@ type Traits struct {
 	DuckTyped bool
 	// Stubs means that a library may declare a class twice, in source and in a stub.
 	Stubs bool
+	// MergedDeclarations means that any file may add members to a type by declaring it again.
+	MergedDeclarations bool
+	// UncheckedType is the type that servers give to a value of which they know nothing.
+	UncheckedType string
 
 	// How names are reached.
 

@@ -30,7 +30,7 @@ func (l *Lease) Rewind(ctx context.Context, files []Earlier, ask func()) error {
 	defer release()
 	// Restoring an older text than the server has been told of would leave it stale for good.
 	synced := l.server.synced.Load().snapshot
-	isOutdated := func(f Earlier) bool { return f.Now != nil && synced.File(f.Now.Path) != f.Now.File }
+	isOutdated := func(f Earlier) bool { return f.Now != nil && !f.Now.Outside && synced.File(f.Now.Path) != f.Now.File }
 	if synced != l.state.snapshot || slices.ContainsFunc(files, isOutdated) {
 		return workspace.ErrChanged
 	}
@@ -55,15 +55,17 @@ func (l *Lease) Rewind(ctx context.Context, files []Earlier, ask func()) error {
 	return nil
 }
 
-// takeAlone takes the turn at a moment when the caller is the server's only user.
+// takeAlone takes the turn at a moment when the server's other users, if any, wait here too.
 func (srv *server) takeAlone(ctx context.Context) (release func(), err error) {
+	srv.waiting.Add(1)
+	defer srv.waiting.Add(-1)
 	for {
 		release, err := srv.take(ctx)
 		if err != nil {
 			return nil, err
 		}
 		srv.set.mu.Lock()
-		isAlone, released := srv.users == 1, srv.released
+		isAlone, released := srv.users == int(srv.waiting.Load()), srv.released
 		srv.set.mu.Unlock()
 		if isAlone {
 			return release, nil

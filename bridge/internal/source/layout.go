@@ -122,6 +122,11 @@ func (f *File) DecoratorText(src []byte, d *Decl) string {
 	return f.oneLine(src, Span{d.Start, d.Head}, 100)
 }
 
+// OneLine returns some code on one line and without comments, cut after longest bytes.
+func (f *File) OneLine(src []byte, span Span, longest int) string {
+	return f.oneLine(src, span, longest)
+}
+
 var (
 	tidyBrackets = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
 	escapeBreaks = strings.NewReplacer("\r\n", `\n`, "\n", `\n`)

@@ -32,6 +32,7 @@ func New() Language {
 	return Language{generic.New("python", lexicon, lang.Traits{
 		BasesInHeader:       true,
 		Linearized:          true,
+		UncheckedType:       "Any",
 		DuckTyped:           true,
 		Hosts:               []string{"cython"},
 		NamedArguments:      true,

@@ -38,6 +38,8 @@ func New() Language {
 	return Language{generic.New("typescript", lexicon, lang.Traits{
 		BasesInHeader:      true,
 		LiteralsImplement:  true,
+		MergedDeclarations: true,
+		UncheckedType:      "any",
 		DuckTyped:          true,
 		Hosts:              []string{"vue", "svelte", "astro"},
 		KeySeparator:       ": ",

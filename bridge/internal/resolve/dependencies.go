@@ -1,0 +1,176 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/members"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+)
+
+// This file finds the symbols of dependencies that no code of the workspace names.
+
+// maxQualifiers bounds the ways in which a name can be split into a module and the rest.
+const maxQualifiers = 8
+
+// Anywhere is [Symbols], and goes on to look for a qualified name in the dependencies. If
+// there is none it returns the near matches there.
+func Anywhere(a *attempt.Attempt, spec Spec) (symbols []*symbol.Symbol, near []string, err error) {
+	symbols, err = Symbols(a, spec)
+	if len(symbols) > 0 || err != nil || len(spec.Qualifiers) == 0 || len(spec.Qualifiers) > maxQualifiers {
+		return symbols, nil, err
+	}
+	sites, names := unnamed(a, spec)
+	if len(sites) > 0 {
+		return symbol.Join(a, sites), nil, nil
+	}
+	return nil, nearest(spec, names), nil
+}
+
+// Types is [Anywhere] for what should be a type. It also knows the language's own, such as Map.
+func Types(a *attempt.Attempt, spec Spec) (symbols []*symbol.Symbol, near []string, err error) {
+	symbols, near, err = Anywhere(a, spec)
+	first, _ := utf8.DecodeRuneInString(spec.Name)
+	if len(symbols) == 0 && err == nil && len(spec.Qualifiers) == 0 && unicode.IsUpper(first) {
+		sites, _ := inModules(a, spec)
+		symbols = symbol.Join(a, sites)
+	}
+	return symbols, near, err
+}
+
+// unnamed returns the declarations that a spec means, or else the names beside it.
+func unnamed(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
+	if len(spec.Qualifiers) == 0 {
+		return inModules(a, spec)
+	}
+	owner, err := ParseSpec(strings.TrimSuffix(spec.written(), "."+spec.Name))
+	if err != nil || len(owner.Qualifiers) >= maxQualifiers || owner.written() == spec.written() {
+		return nil, nil
+	}
+	owner.Place = spec.Place
+	declared := attempt.Keep(best(owner.Qualifiers, symbol.DeclaredAmong(a, matchesAt(a, owner), owner.Name)), func(d symbol.Declared) bool {
+		return d.IsType() && d.Rank == source.Named
+	})
+	owners := symbol.Join(a, symbol.SitesOf(declared))
+	if len(owners) == 0 {
+		if sites, names = inModules(a, spec); len(sites) > 0 || len(names) > 0 && !mayBeType(owner) {
+			return sites, names
+		}
+		owners, _ = meanings(a, owner) // Its place has been checked.
+	}
+	if len(owners) == 0 {
+		found, _ := unnamed(a, owner)
+		owners = symbol.Join(a, found)
+	}
+	for _, sym := range owners {
+		if members.CanHave(a, sym) {
+			found, others := members.Named(a, sym, spec.Name)
+			sites, names = append(sites, found...), append(names, others...)
+		}
+	}
+	return sites, names
+}
+
+// mayBeType is false of a name that is more likely a module's, such as "os".
+func mayBeType(spec Spec) bool {
+	return len(spec.Qualifiers) > 0 || strings.ToLower(spec.Name) != spec.Name
+}
+
+// written returns the name with dots, or as it was typed if it begins with an import path.
+func (s Spec) written() string {
+	text := strings.TrimSuffix(strings.Trim(s.Text, "`'\""), "()")
+	if strings.Contains(text, "/") && strings.HasSuffix(text, "."+s.Name) && !strings.ContainsAny(text, " (") && !fileThenName.MatchString(text) {
+		return text
+	}
+	return strings.Join(append(slices.Clip(s.Qualifiers), s.Name), ".")
+}
+
+// inModules tries each language of the workspace, the likeliest first.
+func inModules(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
+	for _, from := range viewpoints(a, spec) {
+		var others []string
+		if prober, ok := from.Language.(lang.Prober); ok {
+			sites, others = byProbe(a, from, prober, spec)
+		} else if len(spec.Qualifiers) > 0 {
+			sites, others = inPackages(a, from, spec)
+		}
+		if len(sites) > 0 {
+			return sites, nil
+		}
+		names = append(names, others...)
+	}
+	return nil, names
+}
+
+// byProbe asks a server what the name would mean at the end of a file.
+func byProbe(a *attempt.Attempt, from *workspace.Source, prober lang.Prober, spec Spec) (sites []site, names []string) {
+	probe := prober.NameProbe(from.Bytes(), spec.written())
+	if len(probe.Names) == 0 {
+		return nil, nil
+	}
+	a.Show(from, probe, func(shown *attempt.Shown) {
+		for i := 0; i < len(probe.Names) && len(sites) == 0; i++ {
+			sites = shown.Targets(probe.Names[i])
+		}
+		for i := 0; i < len(probe.Names) && len(sites)+len(names) == 0 && len(spec.Qualifiers) > 0; i++ {
+			if probe.Src[probe.Names[i]-1] == '.' {
+				names = shown.Completions(probe.Names[i])
+			}
+		}
+	})
+	for _, at := range sites {
+		a.NoteDeclaringFile(at.Source)
+	}
+	return sites, names
+}
+
+// inPackages reads the top-level names of a package that is a folder. What the workspace
+// imports under the qualifier comes before other packages of that name.
+func inPackages(a *attempt.Attempt, from *workspace.Source, spec Spec) (sites []site, names []string) {
+	module := strings.TrimSuffix(spec.written(), "."+spec.Name)
+	paths := []string{module}
+	for _, d := range a.Outline(from) {
+		if imported, ok := from.Syntax().ImportAt(d.At); ok && d.Name == module && imported.Module != module {
+			paths = []string{imported.Module, module}
+		}
+	}
+	for i := 0; i < len(paths) && len(sites) == 0; i++ {
+		for _, s := range slices.Concat(a.ImportablePackages(from, paths[i])...) {
+			for _, d := range a.Outline(s) {
+				switch {
+				case d.Owner != "" || d.Rank != source.Named:
+				case d.Name == spec.Name:
+					sites = append(sites, attempt.SiteAt(s, d.At))
+				case !s.Language.(lang.Typed).IsPrivate(s.Bytes(), d):
+					names = append(names, d.Name)
+				}
+			}
+		}
+	}
+	return sites, names
+}
+
+// nearest returns the names that are most like a spec's, qualified as it is.
+func nearest(spec Spec, names []string) []string {
+	distances := map[string]int{}
+	for _, name := range names {
+		if d, isNear := distance(spec.Name, name); isNear {
+			distances[name] = d
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { _, isNear := distances[name]; return !isNear })
+	slices.SortFunc(names, func(x, y string) int { return cmp.Or(distances[x]-distances[y], strings.Compare(x, y)) })
+	names = slices.Compact(names)
+	names = names[:min(len(names), maxSuggestions)]
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(spec.written(), spec.Name) + name
+	}
+	return names
+}
