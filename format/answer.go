@@ -158,7 +158,7 @@ type Hit struct {
 	TargetPath string `json:"target_path,omitempty"`
 	TargetLine int    `json:"target_line,omitempty"`
 	Kind       string `json:"kind,omitempty"`
-	// Use is set on a reference that writes, calls or imports its symbol.
+	// Use is set, among references, on a hit that does more than read its symbol.
 	Use Use `json:"use,omitempty"`
 	// Type is that of a variable, a parameter, a field or an expression, or "unknown". In the
 	// outline of a type, a member has one only if its signature does not show it.

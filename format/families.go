@@ -50,6 +50,15 @@ func (f family) occurrences() []Hit {
 	return strongestAtEachPlace(lists...)
 }
 
+// occurrencesOf has one hit for each place in the families.
+func occurrencesOf(families []family) []Hit {
+	var lists [][]Hit
+	for _, f := range families {
+		lists = append(lists, f.occurrences())
+	}
+	return strongestAtEachPlace(lists...)
+}
+
 var verdictsByStrength = []Verdict{Declaration, Reference, Related, Possible, Mention, Unchecked, Other}
 
 func (h *Hit) isStrongerThan(other *Hit) bool {

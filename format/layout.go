@@ -136,10 +136,7 @@ func (d *document) add(hits []*Hit, headings [2]string, tag func(*Hit) string) {
 	for _, h := range hits {
 		where := fmt.Sprintf("%s:%d", Escape(h.Path), h.Line)
 		indent := strings.Repeat("  ", max(h.Depth-1, 0))
-		label := tag(h)
-		if label != "" {
-			label = " [" + Escape(label) + "]"
-		}
+		label := bracket(tags(h.writeTag(), tag(h)))
 		text := h.Text
 		if len(h.Before)+len(h.After) == 0 {
 			text = strings.TrimSpace(cmp.Or(h.Joined, text))
@@ -147,15 +144,21 @@ func (d *document) add(hits []*Hit, headings [2]string, tag func(*Hit) string) {
 		r := row{
 			headings: headings, hit: h, optional: h.Verdict == Mention,
 			inline:   indent + where + ": " + Escape(text) + label,
+			unmarked: indent + where + ": " + Escape(text) + tag(h),
 			location: fmt.Sprintf("%s%s:%d%s", indent, where, h.Column, label),
 		}
-		if n := len(d.rows) - 1; n >= 0 && d.rows[n].inline == r.inline && d.rows[n].headings == headings && len(d.rows[n].location) < 400 {
+		if n := len(d.rows) - 1; n >= 0 && d.rows[n].unmarked == r.unmarked && d.rows[n].headings == headings && len(d.rows[n].location) < 400 {
 			d.rows[n].location += "\n" + r.location
+			if h.writeTag() != "" && (h.Use == UseWrite || d.rows[n].hit.writeTag() == "") {
+				d.rows[n].inline, d.rows[n].hit = r.inline, h
+			}
 		} else {
 			d.rows = append(d.rows, r)
 		}
 	}
 }
+
+func bracket(label string) string { return when(label != "", " ["+Escape(label)+"]") }
 
 func tags(items ...string) string {
 	return strings.Join(slices.DeleteFunc(items, func(s string) bool { return s == "" }), ", ")

@@ -35,6 +35,8 @@ type row struct {
 	hit      *Hit
 	// inline and location are the row in each arm.
 	inline, location string
+	// unmarked is equal for the hits that share a row, as a read and a write on one line do.
+	unmarked string
 	// optional rows come last, and are the first to be left to a later page.
 	optional bool
 }

@@ -30,6 +30,9 @@ func layoutReferences(a *Answer, o Options) *document {
 	for i, f := range families {
 		uses := pick(occurrences[i], Reference)
 		heading := when(len(families) > 1, f.title+": "+countReferences(uses))
+		if a.Filter != nil && heading != "" {
+			heading = f.title + ", filtered:"
+		}
 		d.add(pick(occurrences[i], Declaration), [2]string{heading}, containerTag)
 		d.add(mostUsefulFirst(uses), [2]string{heading}, containerTag)
 		related := unseen(pick(occurrences[i], Related))
@@ -47,7 +50,7 @@ func layoutReferences(a *Answer, o Options) *document {
 		d.foot = append(d.foot, fmt.Sprintf("not shown: %d unchecked, each possible or another symbol's; to sort them, repeat with check_all (--check-all)",
 			len(unchecked)))
 	}
-	if len(families) > 1 && a.Results[0].Symbol.Path != "" {
+	if len(families) > 1 && a.Results[0].Symbol.Path != "" && a.Filter == nil {
 		essential := slices.DeleteFunc(slices.Clone(d.rows), func(r row) bool { return r.hit.Verdict == Mention || r.hit.Verdict == Possible })
 		if fitting(essential, o.MaxBytes*3/4) < len(essential) {
 			return layoutCandidates(a)
@@ -62,15 +65,16 @@ func (a *Answer) referencesHeadline(families []family) []string {
 	if len(families) == 0 {
 		return a.severalOrNone()
 	}
-	var lists [][]Hit
-	for _, f := range families {
-		lists = append(lists, f.occurrences())
-	}
-	hits, only := strongestAtEachPlace(lists...), families[0]
+	hits, only := occurrencesOf(families), families[0]
 	summary := plural(len(hits), "occurrence") + ": " + countVerdicts(hits)
+	if a.Filter != nil {
+		summary = a.Filter.summary(hits)
+	}
 	switch {
 	case len(families) > 1:
 		summary = fmt.Sprintf("%s: %d symbols, %s", a.subject(), len(families), summary)
+	case only.Symbol.Path == "" && a.Filter != nil:
+		summary = "no declaration of " + a.subject() + ": " + summary
 	case only.Symbol.Path == "":
 		summary = "no declaration of " + a.subject() + ": " + tally(all(hits), "text hit")
 	case only.Symbol.Name != a.Subject || len(only.overrides) > 0:
@@ -102,7 +106,7 @@ func countVerdict(n int, verdict Verdict) string {
 		return ""
 	case verdict == Other:
 		return fmt.Sprintf("%d of other symbols", n)
-	case verdict == Declaration, verdict == Mention:
+	case verdict == Declaration, verdict == Reference, verdict == Mention:
 		return plural(n, string(verdict))
 	}
 	return fmt.Sprintf("%d %s", n, verdict)
@@ -140,6 +144,9 @@ func layoutImporters(a *Answer) *document {
 	}
 	imports, possible, mentions := pick(hits, Reference), pick(hits, Possible), pick(hits, Mention)
 	summary := tags("imported by "+plural(len(files(imports)), "file"), countVerdict(len(possible), Possible), countVerdict(len(mentions), Mention))
+	if a.Filter != nil {
+		summary = "importers, " + a.Filter.summary(hits)
+	}
 	d.head = a.headline(strings.TrimSuffix(a.subject(), "/") + ": " + summary)
 	d.add(mostUsefulFirst(imports), [2]string{}, containerTag)
 	d.addUncertain(mostUsefulFirst(possible), mostUsefulFirst(mentions))

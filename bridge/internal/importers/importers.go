@@ -97,7 +97,7 @@ func (s search) imports() []format.Hit {
 	var hits []format.Hit
 	for _, found := range slices.Concat(attempt.Map(candidates, s.inFile)...) {
 		h := s.a.Hit(found.at, found.verdict)
-		h.Note = found.reason
+		h.Note, h.Use = found.reason, format.UseImport
 		if imported, ok := found.at.Syntax().ImportAt(found.at.Offset); ok {
 			h.Joined = found.at.Syntax().JoinedImport(found.at.Bytes(), imported)
 		}

@@ -60,7 +60,12 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, guess Guess) (*format.Answer,
 		search := Find(a, sym)
 		search.NoteUnseenUses(true)
 		a.OutlineAll(search.Sites(format.Reference, format.Related))
-		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: search.RatedHits(search.Sites(), guess)})
+		sites := search.Sites()
+		hits := search.RatedHits(sites, guess)
+		for i, at := range sites {
+			hits[i].Use = useAt(at, hits[i].Verdict, sym.Decl)
+		}
+		answer.Results = append(answer.Results, format.Result{Symbol: sym.Describe(), Hits: hits})
 	}
 	MarkOverrides(a, answer, symbols)
 	return answer, nil
@@ -170,6 +175,7 @@ func TextHits(a *attempt.Attempt, name string, except []*symbol.Symbol, inCode f
 				hits = append(hits, a.Hit(at, format.Other))
 			default:
 				h := a.Hit(at, inCode)
+				h.Use = useAt(at, inCode, nil)
 				if inCode == format.Possible && uncovered[at.Path] {
 					h.Note = whyUnverified
 				} else if inCode == format.Possible {

@@ -145,6 +145,8 @@ type QuotedName struct {
 	// OwnerAt is its offset, or -1.
 	Owner   string
 	OwnerAt int
+	// Sets means that the member or key is given a value, or deleted.
+	Sets bool
 }
 
 // Sort puts names, texts and declarations in order. A parser calls it last.

@@ -61,6 +61,17 @@ const (
 	Unnamed
 	// Spreads is a Call with labels that the text does not show: x(**options).
 	Spreads
+
+	// The next roles tell a reader what a use does. Unlike Write, they say nothing about binding.
+
+	// Sets gives the name a value, or deletes it: x = 1, x++, del x.
+	Sets
+	// SetsPart does that to an element or a field of its value: x[0] = 1, x.a = 1.
+	SetsPart
+	// SetsField gives it a value if it is a field: T{x: 1}, T(x=1).
+	SetsField
+	// AddressTaken lets other code set it: &x.
+	AddressTaken
 )
 
 // Has reports whether the set holds any of some roles.

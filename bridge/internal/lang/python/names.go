@@ -11,7 +11,7 @@ func (r *reader) name(n *node, in scope) {
 	if n.Start == n.End { // The parser made it up to get past an error.
 		return
 	}
-	role := r.role(n, in)
+	role := r.role(n, in) | writeRole(n)
 	if in.importing {
 		role = source.Imported
 	}

@@ -68,6 +68,7 @@ func (r *reader) quotedName(n *node) {
 		quoted.Lookup, quoted.Span = r.partOfName(n, content)
 	}
 	if quoted.Lookup != 0 {
+		quoted.Sets = r.setsQuoted(n)
 		r.file.QuotedNames = append(r.file.QuotedNames, quoted)
 	}
 }

@@ -32,7 +32,7 @@ func (r *reader) quotedName(n *node) {
 	if lookup == 0 {
 		return
 	}
-	quoted := source.QuotedName{Span: content.Span, Lookup: lookup, OwnerAt: -1}
+	quoted := source.QuotedName{Span: content.Span, Lookup: lookup, OwnerAt: -1, Sets: r.setsQuoted(n)}
 	owner, _ = r.withoutPrototype(unwrap(owner))
 	if name := lastName(owner); name != nil {
 		quoted.Owner, quoted.OwnerAt = r.text(name), nameStart(name)

@@ -1,0 +1,64 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
+
+// markWrites gives their roles to the names that a node sets, or lets others set.
+func (r *reader) markWrites(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		r.markSet(n.Lhs...)
+	case *ast.RangeStmt:
+		r.markSet(n.Key, n.Value)
+	case *ast.IncDecStmt:
+		r.markSet(n.X)
+	case *ast.ValueSpec:
+		if n.Values != nil {
+			r.markNames(n.Names, source.Sets)
+		}
+	case *ast.KeyValueExpr:
+		if key, ok := n.Key.(*ast.Ident); ok {
+			r.mark(key, source.SetsField)
+		}
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			r.markPath(n.X, source.AddressTaken, source.AddressTaken)
+		}
+	case *ast.CallExpr:
+		if changesFirstArgument(n) {
+			r.markPath(n.Args[0], source.SetsPart, source.SetsPart)
+		}
+	}
+}
+
+func changesFirstArgument(call *ast.CallExpr) bool {
+	builtin, ok := call.Fun.(*ast.Ident)
+	return ok && len(call.Args) > 0 && (builtin.Name == "delete" || builtin.Name == "clear" || builtin.Name == "copy")
+}
+
+func (r *reader) markSet(targets ...ast.Expr) {
+	for _, target := range targets {
+		r.markPath(target, source.Sets, source.SetsPart)
+	}
+}
+
+// markPath gives one role to the c of a.b[i].c, and another to the a and b that lead to it.
+func (r *reader) markPath(e ast.Expr, last, leading source.Role) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		r.mark(e, last)
+	case *ast.SelectorExpr:
+		r.mark(e, last)
+		r.markPath(e.X, leading, leading)
+	case *ast.IndexExpr:
+		r.markPath(e.X, leading, leading)
+	case *ast.SliceExpr:
+		r.markPath(e.X, leading, leading)
+	case *ast.StarExpr:
+		r.markPath(e.X, leading, leading)
+	}
+}
