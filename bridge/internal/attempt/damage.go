@@ -62,14 +62,32 @@ func (a *Attempt) DraftErrors(s *workspace.Source, draft []byte) ([]lspclient.Di
 	if _, canTell := s.Language.(lang.ErrorClassifier); !canTell {
 		return nil, false
 	}
+	found, ok := a.checkDraft(s, path.Base(s.Path), draft)
+	return syntaxErrors(s, found), ok
+}
+
+// DraftProblems returns the offsets of the errors in a draft that is checked under some name,
+// and apart from its project. It is empty if no server can tell.
+func (a *Attempt) DraftProblems(s *workspace.Source, name string, draft []byte) []int {
+	found, _ := a.checkDraft(s, name, draft)
+	var offsets []int
+	for _, d := range found {
+		if d.Severity == "error" || d.Severity == "warning" {
+			offsets = append(offsets, d.Offset)
+		}
+	}
+	return offsets
+}
+
+func (a *Attempt) checkDraft(s *workspace.Source, name string, draft []byte) ([]lspclient.Diagnostic, bool) {
 	lease, err := a.server(s)
 	if err != nil {
 		return nil, false
 	}
 	// The document is never on disk, and lies outside the workspace so that no other answer sees it.
-	name := fmt.Sprintf("lspbridge-draft-%d-%s", drafts.Add(1), path.Base(s.Path))
+	name = fmt.Sprintf("lspbridge-draft-%d-%s", drafts.Add(1), name)
 	doc := lspclient.Document{Path: filepath.Join(os.TempDir(), name), Content: text.New(draft)}
 	found, err := lease.Diagnostics(a.ctx, doc)
 	closeErr := lease.CloseDocument(doc.Path)
-	return syntaxErrors(s, found), err == nil && closeErr == nil
+	return found, err == nil && closeErr == nil
 }

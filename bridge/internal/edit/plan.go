@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/autoimport"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -26,6 +27,8 @@ type Plan struct {
 	Affected []*workspace.Source
 	// IsRename means that one name takes the place of another, and nothing else changes.
 	IsRename bool
+	// AmendsImports means that each file gets the imports that it then needs, and loses those that it does not.
+	AmendsImports bool
 	// ClearedByServer is as in [diagnostics.Edit].
 	ClearedByServer bool
 	// Reword turns the text of an old error into what it would be afterwards. It may be nil.
@@ -105,6 +108,12 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 			return Decline(answer, nil, "%v", problem), nil
 		}
 		file := describeChange(s, change)
+		if plan.AmendsImports {
+			if amended := amendImports(a, s, change, data); !bytes.Equal(amended, data) {
+				data = amended
+				file = Describe(workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
+			}
+		}
 		if formatted := KeepFormat(s, data); !bytes.Equal(formatted, data) {
 			data = formatted
 			file.Removed, file.Added = countLines(s.Bytes(), []text.Edit{{End: len(s.Bytes()), Text: string(data)}})
@@ -121,6 +130,18 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 		answer.Edit.Changed = lines
 	}
 	return answer, err
+}
+
+func amendImports(a *attempt.Attempt, s *workspace.Source, change *Change, content []byte) []byte {
+	edits := make([]source.Edit, len(change.Edits))
+	for i, e := range change.Edits {
+		edits[i] = source.Edit{Span: source.Span{Start: e.Start, End: e.End}, Text: e.Text}
+	}
+	result := autoimport.Amend(a, s, edits, content)
+	for _, note := range result.Notes {
+		a.Note("%s", note)
+	}
+	return result.Content
 }
 
 // KeepFormat formats new content if the file was in its language's standard format.

@@ -50,7 +50,7 @@ func Symbol(a *attempt.Attempt, spec resolve.Spec, action Action, newText string
 		return answer, nil
 	}
 
-	plan := &Plan{}
+	plan := &Plan{AmendsImports: true}
 	keptDecorators := false
 	for _, b := range blocks {
 		keptDecorators = b.addTo(plan.To(b.Source), action, newText) || keptDecorators

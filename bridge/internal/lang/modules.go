@@ -15,6 +15,7 @@ type Modules interface {
 	Finder
 	ImportWriter
 	Settler
+	Supplier
 	// Scope may be called concurrently. It returns nil for a file that it cannot read.
 	Scope(file string, src []byte) *source.Scope
 }
@@ -101,6 +102,16 @@ type Settler interface {
 	Mismatch(from *File, toPath string, to *File) string
 	// Features returns the imports that change how a file is read, and that some of its code needs.
 	Features(from *File, code source.Span) []source.ImportSpec
+}
+
+// Supplier helps to find the import that new code lacks.
+type Supplier interface {
+	// Standard returns the imports of the standard library that are likely to be meant by a name.
+	// Member is what follows the name after a dot, or "".
+	Standard(name, member string) []source.ImportSpec
+	// CheckedName returns a name for a copy of a file under which a server reports the names
+	// that nothing binds. It is "" if syntax alone tells.
+	CheckedName(file string) string
 }
 
 // Publisher is a [Language] that can tell what a project offers to its own users.

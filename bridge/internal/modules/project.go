@@ -180,3 +180,8 @@ func IsTopLevel(d *source.Decl) bool {
 	isVariable := d.Rank == source.Incidental && d.Is(source.Variable, source.Constant)
 	return d.Parent == nil && d.Owner == "" && d.IsSymbol() && !d.Assigned && !d.Is(source.Test, source.Package) && (d.Rank == source.Named || isVariable)
 }
+
+// AreTypes reports whether some declarations have no value.
+func AreTypes(decls []*source.Decl) bool {
+	return len(decls) > 0 && !slices.ContainsFunc(decls, func(d *source.Decl) bool { return !d.Is(source.Interface, source.Type) })
+}

@@ -232,12 +232,7 @@ func (p *part) needsOnlyType(f *lang.File, use *source.Use, decls []*source.Decl
 	}
 	// A decorator may read the types of parameters when the program runs.
 	hasDecorators := slices.ContainsFunc(f.Syntax.Outline, func(d *source.Decl) bool { return len(d.Decorators) > 0 })
-	return areTypes(decls) || use.InType && !hasDecorators
-}
-
-// areTypes reports whether some declarations have no value.
-func areTypes(decls []*source.Decl) bool {
-	return len(decls) > 0 && !slices.ContainsFunc(decls, func(d *source.Decl) bool { return !d.Is(source.Interface, source.Type) })
+	return modules.AreTypes(decls) || use.InType && !hasDecorators
 }
 
 // carryUnbound is for a name that is built in, global, or comes from a wildcard.

@@ -181,7 +181,7 @@ func (p *part) followAtHome(f *lang.File, name string, isStillOffered bool) {
 }
 
 func (p *part) passOn(f *lang.File, spec source.ImportSpec, name string) source.ImportSpec {
-	spec.Local, spec.TypesOnly = spec.Name, p.traits.ErasedTypes && areTypes(p.cargo.named(name))
+	spec.Local, spec.TypesOnly = spec.Name, p.traits.ErasedTypes && modules.AreTypes(p.cargo.named(name))
 	return p.after.PassOn(f, spec)
 }
 

@@ -186,3 +186,9 @@ func (m *modules) Whole(file, folder string, like lang.Example, _ source.ImportS
 
 // Rebase implements [lang.Finder]. No import depends on where its file is.
 func (*modules) Rebase(_, written string, _ func(string) string) string { return written }
+
+// Standard implements [lang.Supplier]. The files of the installed library tell.
+func (*modules) Standard(_, _ string) []source.ImportSpec { return nil }
+
+// CheckedName implements [lang.Supplier]. Only a package can be missing, and none is built in.
+func (*modules) CheckedName(string) string { return "" }

@@ -253,3 +253,14 @@ func (*modules) Rebase(file, written string, moved func(string) string) string {
 	}
 	return relativeImport(moved(file), target)
 }
+
+// Standard implements [lang.Supplier]. What a runtime offers depends on the runtime.
+func (*modules) Standard(_, _ string) []source.ImportSpec { return nil }
+
+// CheckedName makes TypeScript of JavaScript, in which an unknown name is no error.
+func (*modules) CheckedName(file string) string {
+	if isJavaScript(file) {
+		return "names.tsx"
+	}
+	return "names" + path.Ext(file)
+}
