@@ -112,7 +112,8 @@ func beginsString(before string) bool {
 // endsInPattern is true around the lib of "./lib/${name}", "./lib/*.ts" and "lib." + name.
 func endsInPattern(before, after string) bool {
 	isInPath := beginsString(before) || strings.HasSuffix(before, "/") || strings.HasSuffix(before, ".")
-	return isInPath && strings.IndexAny(after, "./") == 0 && strings.IndexAny(after[1:], quotes+"$*{%") == 0
+	isInURL := strings.Contains(before[strings.LastIndexAny(before, quotes+" \n")+1:], "://")
+	return isInPath && !isInURL && strings.IndexAny(after, "./") == 0 && strings.IndexAny(after[1:], quotes+"$*{%") == 0
 }
 
 // isText is false in a true import, which has had its verdict.
