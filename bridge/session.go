@@ -62,7 +62,8 @@ func (s *session) status() *format.WorkspaceStatus {
 
 func (s *session) ask(ctx context.Context, r Request, at routing) (*format.Answer, error) {
 	deadline := time.Now().Add(r.Timeout)
-	if r.Writes() {
+	// A review shows a server earlier text, so two at once would each wait for the other to leave it.
+	if r.Writes() || r.Op == format.ReviewChanges {
 		turn, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
 		release, err := s.Workspace.LockForEdit(turn)

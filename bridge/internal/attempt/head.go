@@ -20,3 +20,8 @@ func (a *Attempt) AtHead(head *workspace.Head, languages []string, ask Question)
 	defer set.Close()
 	return Scope{Workspace: tree.Workspace, Servers: set}.Run(a.caller, nil, a.Deadline(), Limits{OwnVersion: a.OwnVersion}, ask)
 }
+
+// Base returns how the workspace differs from a revision of git. See [workspace.Workspace.Base].
+func (a *Attempt) Base(revision string) (head *workspace.Head, isMergeBase bool, err error) {
+	return a.Workspace.Base(a.caller, a.Snapshot, revision)
+}

@@ -23,6 +23,10 @@ func sortByAge(a *attempt.Attempt, head *workspace.Head, changes []imports.Chang
 	if head.Unread == nil {
 		before = inspectHead(a, head, changes, errors)
 	}
+	return compareAges(before, built, errors)
+}
+
+func compareAges(before Inspection, built []servers.BuiltPackage, errors []format.Hit) map[format.Age][]format.Hit {
 	type identity struct {
 		path, message string
 		line, column  int
