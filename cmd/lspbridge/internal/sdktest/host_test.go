@@ -17,9 +17,9 @@ const (
 var (
 	readingTools = []string{
 		"find_references", "find_definition", "find_implementations", "trace_calls",
-		"search_code", "outline", "read_source", "get_diagnostics",
+		"search_code", "outline", "read_source", "get_diagnostics", "review_changes",
 	}
-	allTools = append([]string{"rename_symbol", "edit_symbol", "undo_edit"}, readingTools...)
+	allTools = append([]string{"rename_symbol", "edit_symbol", "move_code", "undo_edit"}, readingTools...)
 )
 
 type object = map[string]any

@@ -32,6 +32,8 @@ var tour = []plannedCall{
 	{"rename_symbol", object{"symbol": "save", "new_name": "persist"}, []string{"renamed save to persist"}},
 	{"edit_symbol", object{"symbol": "finish", "action": "insert_after", "text": "def again() -> int:\n    return persist(Store())\n"}, []string{"jobs.py"}},
 	{"undo_edit", object{"dry_run": true}, []string{"undid the last edit (inserted after", "\n-def again()"}},
+	{"move_code", object{"source": "again", "destination": "later.py", "dry_run": true}, []string{"moved again from jobs.py to later.py", "+from store import"}},
+	{"review_changes", object{}, []string{"again"}},
 	{"find_references", object{"symbol": "persist"}, []string{"3 references", "in again"}},
 }
 
