@@ -17,7 +17,7 @@ import (
 func outlineOf(a *attempt.Attempt, asked string, at routing) (*format.Answer, error) {
 	name := cmp.Or(at.place.Path, ".")
 	if at.place.Line > 0 && at.place.EndLine == 0 {
-		if answer, _ := outline.OfTypeAt(a, at.place); answer != nil { // An error is the path's, and comes again below.
+		if answer := outline.OfTypeAt(a, at.place); answer != nil {
 			return answer, nil
 		}
 	}

@@ -1,6 +1,9 @@
 package format
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // layoutMembers lists a type's members under the files that declare them.
 func layoutMembers(a *Answer) *document {
@@ -24,7 +27,8 @@ func layoutMembers(a *Answer) *document {
 func memberLines(h *Hit) string {
 	const mostOverloads = 5
 	origin := when(h.Origin != "", h.Origin+when(h.Container != "", " from "+h.Container))
-	label := tags(when(h.Type != "", "type "+clip(h.Type, longestType)), when(h.Abstract, "abstract"), origin, h.Note)
+	addsType := h.Type != "" && !strings.HasSuffix(strings.TrimRight(h.Text, ";,"), ": "+h.Type)
+	label := tags(when(addsType, "type "+clip(h.Type, longestType)), when(h.Abstract, "abstract"), origin, h.Note)
 	text := fmt.Sprintf("  %d: %s%s", h.Line, Escape(h.Text), when(label != "", " ["+Escape(label)+"]"))
 	for i, overload := range h.Summary {
 		if i == mostOverloads {

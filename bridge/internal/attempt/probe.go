@@ -20,8 +20,12 @@ type Shown struct {
 }
 
 // Show has a file's server read a probe in its place while ask runs. No other question
-// sees the probe, and no reply is remembered. Ask must send no request but through shown.
+// sees the probe, and no reply is remembered. Meanwhile this question must send
+// no request but through shown.
 func (a *Attempt) Show(s *workspace.Source, probe lang.Probe, ask func(shown *Shown)) {
+	if len(probe.Names) == 0 {
+		return
+	}
 	lease, err := a.server(s)
 	if err == nil {
 		err = a.checkProject(lease, s)

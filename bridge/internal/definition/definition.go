@@ -46,7 +46,7 @@ func Answer(a *attempt.Attempt, subject string, specs []resolve.Spec) (*format.A
 			result := format.Result{Symbol: sym.Describe()}
 			for _, at := range attempt.Keep(sym.Declarations(), func(at attempt.Site) bool { return !seen[at] }) {
 				seen[at] = true
-				if request, ok := typeSite(a, spec, sym, at); ok {
+				if request, ok := typeRequestFor(a, spec, sym, at); ok {
 					request.result, request.hit = len(answer.Results), len(result.Hits)
 					typed = append(typed, request)
 				}

@@ -2,6 +2,7 @@ package definition
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
@@ -16,29 +17,29 @@ import (
 // maxTyped bounds the values of one answer whose types a server is asked for.
 const maxTyped = 100
 
-// typeRequest is a hit that needs the type of the name at a site.
+// typeRequest is a hit that needs a type.
 type typeRequest struct {
 	result, hit int
-	at          attempt.Site
-	// isStated means that the declaration spells out a type.
-	isStated bool
+	// bindings are the hit's declaration, and the later assignments in its file.
+	bindings []attempt.Site
+	// use is the place that was asked about, unless that is the declaration. A type may be
+	// narrower there, and that of a generic function has its arguments.
+	use attempt.Site
 }
 
-// typeSite says where to ask for the type of a declaration. At the place that was asked
-// about, a type may be narrower, and that of a generic function has its arguments.
-func typeSite(a *attempt.Attempt, spec resolve.Spec, sym *symbol.Symbol, declared attempt.Site) (request typeRequest, ok bool) {
+// typeRequestFor is false of a declaration that needs no type.
+func typeRequestFor(a *attempt.Attempt, spec resolve.Spec, sym *symbol.Symbol, declared attempt.Site) (request typeRequest, ok bool) {
 	language, isTyped := declared.Language.(lang.Typed)
 	if !isTyped || declared.WholeFile {
 		return request, false
 	}
-	d := a.DeclAt(declared)
-	request = typeRequest{at: declared, isStated: language.StatesType(declared.Syntax(), declared.Bytes(), d)}
-	if spec.Place.Line > 0 && sym.Use.Exists() {
-		request.at = sym.Use
-	} else if spec.Place.Line > 0 && len(sym.Matched) > 0 {
-		request.at = sym.Matched[0]
+	isLater := func(at attempt.Site) bool { return at.Source == declared.Source && at != declared }
+	request.bindings = append([]attempt.Site{declared}, attempt.Keep(sym.Sites, isLater)...)
+	if asked := cmp.Or(sym.Use, sym.Matched[0]); spec.Place.Line > 0 && !slices.Contains(sym.Declarations(), asked) {
+		request.use = asked
 	}
-	isUseOfFunction := spec.Place.Column > 0 && d.Callable && !sym.IsAmong(request.at) && declared == sym.Site
+	d := a.DeclAt(declared)
+	isUseOfFunction := spec.Place.Column > 0 && d.Callable && request.use.Exists() && declared == sym.Site
 	return request, language.IsValue(d) || isUseOfFunction
 }
 
@@ -47,11 +48,14 @@ func addTypes(a *attempt.Attempt, answer *format.Answer, requests []typeRequest)
 		a.Note("types are given for the first %d values; ask for the others by name", maxTyped)
 		requests = requests[:maxTyped]
 	}
-	for i, found := range attempt.Map(requests, func(r typeRequest) string { return a.TypeAt(r.at) }) {
-		r := requests[i]
-		answer.Results[r.result].Hits[r.hit].Type = cmp.Or(found, attempt.UnknownType)
-		if !r.isStated {
-			noteIfUnchecked(a, r.at, r.at.Word(), found)
+	atUses := attempt.Keep(requests, func(r typeRequest) bool { return r.use.Exists() })
+	declared := attempt.Keep(requests, func(r typeRequest) bool { return !r.use.Exists() })
+	types := attempt.Map(atUses, func(r typeRequest) string { return a.TypeAt(r.use) })
+	types = append(types, a.TypesOfVariables(attempt.Map(declared, func(r typeRequest) []attempt.Site { return r.bindings }))...)
+	for i, r := range slices.Concat(atUses, declared) {
+		answer.Results[r.result].Hits[r.hit].Type = cmp.Or(types[i], attempt.UnknownType)
+		if at := r.bindings[0]; !a.StatesType(at) {
+			noteIfUnchecked(a, at, at.Word(), types[i])
 		}
 	}
 }

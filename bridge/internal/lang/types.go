@@ -22,6 +22,15 @@ type Typed interface {
 	IsPrivate(src []byte, d *source.Decl) bool
 }
 
+// Widener is a [Typed] language whose servers give, at an assignment, the type of the
+// value and not that of the variable.
+type Widener interface {
+	// Widen returns the type of a variable that is assigned values of some types. "" is unknown.
+	Widen(assigned []string) string
+	// Annotation returns the type that an assignment declares for the name at an offset, or "".
+	Annotation(file *source.File, src []byte, name int) string
+}
+
 // Shape is how a type is put together. Its places are offsets in the type's file.
 type Shape struct {
 	Bases []Base

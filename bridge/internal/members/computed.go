@@ -65,9 +65,6 @@ func (w *walk) fromServer(top *typ, found []Member) []Member {
 		return nil
 	}
 	probe := prober.MemberProbe(home.Path, home.Bytes(), home.Decl, []string{"_"})
-	if len(probe.Names) == 0 {
-		return nil
-	}
 	var names []string
 	w.a.Show(home.Source, probe, func(shown *attempt.Shown) { names = shown.Completions(probe.Names[0]) })
 	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
@@ -88,7 +85,7 @@ func (w *walk) fromServer(top *typ, found []Member) []Member {
 	var added []Member
 	for i, name := range names {
 		if name != lang.ProbeName {
-			added = append(added, w.memberAt(home, name, targets[i], types[i]))
+			added = append(added, w.memberAt(home, top.isUnion(), name, targets[i], types[i]))
 		}
 	}
 	slices.SortStableFunc(added, func(x, y Member) int { return attempt.CompareSites(x.Site, y.Site) })
@@ -96,16 +93,20 @@ func (w *walk) fromServer(top *typ, found []Member) []Member {
 }
 
 // memberAt places a member that nothing declares, such as a key of a mapped type, at its type.
-func (w *walk) memberAt(home symbol.Declared, name string, targets []site, valueType string) Member {
+func (w *walk) memberAt(home symbol.Declared, isUnion bool, name string, targets []site, valueType string) Member {
 	m := Member{Type: cmp.Or(valueType, attempt.UnknownType)}
 	if len(targets) == 0 || targets[0].WholeFile {
 		m.Site, m.Decl = home.Site, &source.Decl{Name: name, Kind: source.Property, Owner: home.Name, At: home.At}
 		return m
 	}
 	d := *w.a.DeclAt(targets[0])
+	// A key has no signature, and in a union no one signature tells the truth.
+	if isKey := w.a.Outline(targets[0].Source).DeclAt(d.At) == nil; isKey || isUnion && len(targets) > 1 {
+		d = source.Decl{Kind: d.Kind, Owner: home.Name, At: d.At}
+	}
 	d.Name = name
 	m.Site, m.Decl = targets[0], &d
-	if m.Source != home.Source || !home.Contains(m.Offset) {
+	if isElsewhere := m.Source != home.Source || !home.Contains(m.Offset); isElsewhere && d.Owner != home.Name {
 		m.Origin = Inherited
 	}
 	return m

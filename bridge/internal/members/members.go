@@ -49,7 +49,8 @@ func (m Member) key() string {
 	return name
 }
 
-// CanHave reports whether a symbol is a type, another name for one, or a namespace.
+// CanHave reports whether a symbol is a type, another name for one, a namespace, or an
+// object whose file gives it members.
 func CanHave(a *attempt.Attempt, sym *symbol.Symbol) bool { return len(typesFor(a, sym)) > 0 }
 
 // Of returns the members of a symbol that [CanHave] some: its own first, and then those
@@ -58,6 +59,10 @@ func Of(a *attempt.Attempt, sym *symbol.Symbol) []Member {
 	root := typesFor(a, sym)[0]
 	w := &walk{a: a, types: map[site]*typ{}}
 	top := w.typeAt(root)
+	if IsObject(a, sym) {
+		a.Gap(top.name+" is no type, so it may get members at run time; only those that its file names are listed", root.String())
+		return top.own(a, false)
+	}
 	found, embedded := w.flatten(top)
 	found = w.promote(top, found, embedded)
 	return append(found, w.computed(top, found)...)

@@ -45,10 +45,18 @@ func typesFor(a *attempt.Attempt, sym *symbol.Symbol) []site {
 	if alias, ok := sym.Site.Syntax().AliasAt(sym.Site.Offset); ok && alias.Original >= 0 && sym.Rank == source.Named {
 		return typesNamedBy(a, sym.Site.Moved(alias.Original))
 	}
-	if sym.Use.Exists() && sym.Site.Outside { // A library's stub may call a class what its source makes at run time.
+	if sym.Use.Exists() && sym.Site.Outside && sym.Traits().Stubs { // A library's stub may call a class what its source makes at run time.
 		return typesNamedBy(a, sym.Use)
 	}
+	if slices.ContainsFunc(a.Outline(sym.Site.Source), func(d *source.Decl) bool { return d.Rank != source.Local && isMemberOf(d, sym.Decl) }) {
+		return []site{sym.Site}
+	}
 	return nil
+}
+
+// IsObject reports whether a symbol that [CanHave] members is a function or an object, and no type.
+func IsObject(a *attempt.Attempt, sym *symbol.Symbol) bool {
+	return !holdsMembers(a.DeclAt(typesFor(a, sym)[0]))
 }
 
 // typesNamedBy takes a library's source in place of its stub, which may be for another version.

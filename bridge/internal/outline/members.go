@@ -25,10 +25,35 @@ func OfType(a *attempt.Attempt, spec resolve.Spec) (answer *format.Answer, near 
 		return nil, near, err
 	}
 	types := attempt.Keep(symbols, func(sym *symbol.Symbol) bool { return members.CanHave(a, sym) })
+	if declared := attempt.Keep(types, func(sym *symbol.Symbol) bool { return !members.IsObject(a, sym) }); len(declared) > 0 {
+		types = declared
+	}
 	if len(types) == 0 {
 		return nil, nil, notAType(a, spec, symbols[0])
 	}
-	answer = &format.Answer{Op: format.Outline, Subject: spec.Text, Members: len(types) == 1, Ambiguous: len(types) > 1}
+	return describeTypes(a, spec.Text, types), nil, nil
+}
+
+// OfTypeAt is [OfType] for a line of a file. It returns nil if no type is declared there.
+func OfTypeAt(a *attempt.Attempt, place resolve.Place) *format.Answer {
+	s, err := a.Source(place.Path)
+	if err != nil { // The outline of the path reports it.
+		return nil
+	}
+	for _, d := range a.Outline(s) {
+		if !d.IsSymbol() || s.OffsetLine(d.At) != place.Line {
+			continue
+		}
+		if sym := symbol.At(a, attempt.SiteAt(s, d.At)); members.CanHave(a, sym) {
+			a.NoteDeclaringFile(s)
+			return describeTypes(a, d.Qualified(), []*symbol.Symbol{sym})
+		}
+	}
+	return nil
+}
+
+func describeTypes(a *attempt.Attempt, subject string, types []*symbol.Symbol) *format.Answer {
+	answer := &format.Answer{Op: format.Outline, Subject: subject, Members: len(types) == 1, Ambiguous: len(types) > 1}
 	for _, sym := range types {
 		result := format.Result{Symbol: sym.Describe(), Hits: []format.Hit{a.Hit(sym.Site, format.Declaration)}}
 		if answer.Members {
@@ -36,22 +61,7 @@ func OfType(a *attempt.Attempt, spec resolve.Spec) (answer *format.Answer, near 
 		}
 		answer.Results = append(answer.Results, result)
 	}
-	return answer, nil, nil
-}
-
-// OfTypeAt is [OfType] for a line of a file. It returns nil if no type is declared there.
-func OfTypeAt(a *attempt.Attempt, place resolve.Place) (*format.Answer, error) {
-	s, err := a.Source(place.Path)
-	if err != nil {
-		return nil, err
-	}
-	for _, d := range a.Outline(s) {
-		if (d.IsType() || d.Is(source.Namespace)) && d.IsSymbol() && s.OffsetLine(d.At) == place.Line {
-			answer, _, err := OfType(a, resolve.Spec{Text: d.Qualified(), Name: d.Name, Place: place})
-			return answer, err
-		}
-	}
-	return nil, nil
+	return answer
 }
 
 func notAType(a *attempt.Attempt, spec resolve.Spec, sym *symbol.Symbol) error {
@@ -59,7 +69,7 @@ func notAType(a *attempt.Attempt, spec resolve.Spec, sym *symbol.Symbol) error {
 		return attempt.Miss("%s is a module; outline its file, %s", spec.Text, sym.Site.Path)
 	}
 	if language, ok := sym.Site.Language.(lang.Typed); ok && language.IsValue(sym.Decl) {
-		if valueType := a.TypeAt(sym.Site); valueType != "" {
+		if valueType := a.TypesOfVariables([][]attempt.Site{sym.Sites})[0]; valueType != "" {
 			return attempt.Miss("%s is no path or type, but the %s at %s, of type %s", spec.Text, sym.Kind, sym.Site, valueType)
 		}
 	}
@@ -83,13 +93,13 @@ func memberHits(a *attempt.Attempt, sym *symbol.Symbol) []format.Hit {
 	if hidden := len(all) - len(shown); hidden > 0 {
 		a.Note("members that are private to another package are left out: %d", hidden)
 	}
-	types := attempt.Map(shown, func(m members.Member) string { return unwrittenType(a, m) })
+	addUnwrittenTypes(a, shown)
 	hits := make([]format.Hit, len(shown))
 	for i, m := range shown {
 		h := a.Hit(m.Site, format.Declaration)
 		h.Before, h.After = nil, nil
 		h.Container, h.Target, h.Kind, h.Text = m.Owner, m.Name, string(m.Kind), signature(m.Declared)
-		h.Origin, h.Type, h.Abstract = string(m.Origin), types[i], m.Abstract && m.Parent.Is(source.Class)
+		h.Origin, h.Type, h.Abstract = string(m.Origin), m.Type, m.Abstract && m.Parent.Is(source.Class)
 		h.StartLine, h.EndLine = h.Line, h.Line
 		if m.End > 0 {
 			h.StartLine, h.EndLine = m.OffsetLine(m.Start), m.OffsetLine(max(m.End-1, m.At))
@@ -107,16 +117,26 @@ func memberHits(a *attempt.Attempt, sym *symbol.Symbol) []format.Hit {
 	return hits
 }
 
-// unwrittenType returns the type of a field whose signature does not show it, and else "".
-func unwrittenType(a *attempt.Attempt, m members.Member) string {
-	language, ok := m.Language.(lang.Typed)
-	if m.Type != "" || !ok || !language.IsValue(m.Decl) || m.Callable && !m.Is(source.Method, source.Property) {
-		return m.Type
+// addUnwrittenTypes finds the type of each field whose signature does not show it.
+func addUnwrittenTypes(a *attempt.Attempt, all []members.Member) {
+	var fields []*members.Member
+	var variables [][]attempt.Site
+	for i, m := range all {
+		language, ok := m.Language.(lang.Typed)
+		if m.Type != "" || !ok || !language.IsValue(m.Decl) || a.StatesType(m.Site) {
+			continue
+		}
+		bindings := []attempt.Site{m.Site}
+		for _, d := range a.Outline(m.Source) {
+			if d.Repeat && d.Parent == m.Parent && d.Name == m.Name {
+				bindings = append(bindings, m.Moved(d.At))
+			}
+		}
+		fields, variables = append(fields, &all[i]), append(variables, bindings)
 	}
-	if language.StatesType(m.Syntax(), m.Bytes(), m.Decl) {
-		return ""
+	for i, found := range a.TypesOfVariables(variables) {
+		fields[i].Type = cmp.Or(found, attempt.UnknownType)
 	}
-	return cmp.Or(a.TypeAt(m.Site), attempt.UnknownType)
 }
 
 // signature is a declaration on one line, up to its body or the start of a long value.
@@ -127,7 +147,7 @@ func signature(d symbol.Declared) string {
 	if d.HeaderEnd == 0 && !d.Callable && !d.IsType() {
 		longest = longestValue
 	}
-	text := cmp.Or(syntax.OneLine(d.Bytes(), span, longest), d.Name)
+	text := cmp.Or(strings.TrimSuffix(syntax.OneLine(d.Bytes(), span, longest), " ="), d.Name)
 	if len(d.Decorators) > 0 {
 		return syntax.DecoratorText(d.Bytes(), d.Decl) + " " + text
 	}

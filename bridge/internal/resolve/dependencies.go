@@ -31,7 +31,22 @@ func Anywhere(a *attempt.Attempt, spec Spec) (symbols []*symbol.Symbol, near []s
 	if len(sites) > 0 {
 		return symbol.Join(a, sites), nil, nil
 	}
+	if len(names) == 0 {
+		gapIfNotInstalled(a, spec)
+	}
 	return nil, nearest(spec, names), nil
+}
+
+// gapIfNotInstalled keeps a miss from passing for complete where the workspace imports
+// the qualifier, and no server can follow that import.
+func gapIfNotInstalled(a *attempt.Attempt, spec Spec) {
+	word := spec.Qualifiers[0]
+	for _, from := range viewpoints(a, spec) {
+		imports := attempt.Keep(attempt.Occurrences(workspace.Match{Source: from, Offsets: source.Words(from.Bytes(), word)}), isInImport)
+		if len(imports) > 0 && len(slices.Concat(attempt.Map(imports, a.Targets)...)) == 0 {
+			a.Gap(word+" was not searched, since its import could not be resolved; is it installed?", imports[0].String())
+		}
+	}
 }
 
 // Types is [Anywhere] for what should be a type. It also knows the language's own, such as Map.
@@ -70,7 +85,7 @@ func unnamed(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 		owners = symbol.Join(a, found)
 	}
 	for _, sym := range owners {
-		if members.CanHave(a, sym) {
+		if members.CanHave(a, sym) && !members.IsObject(a, sym) {
 			found, others := members.Named(a, sym, spec.Name)
 			sites, names = append(sites, found...), append(names, others...)
 		}
@@ -112,9 +127,6 @@ func inModules(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 // byProbe asks a server what the name would mean at the end of a file.
 func byProbe(a *attempt.Attempt, from *workspace.Source, prober lang.Prober, spec Spec) (sites []site, names []string) {
 	probe := prober.NameProbe(from.Bytes(), spec.written())
-	if len(probe.Names) == 0 {
-		return nil, nil
-	}
 	a.Show(from, probe, func(shown *attempt.Shown) {
 		for i := 0; i < len(probe.Names) && len(sites) == 0; i++ {
 			sites = shown.Targets(probe.Names[i])

@@ -9,6 +9,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/members"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -231,9 +232,13 @@ func inherited(a *attempt.Attempt, spec Spec) []*symbol.Symbol {
 		if !class.IsType() || !spec.Place.Holds(class.Path) {
 			continue
 		}
-		if members := hierarchy.MembersOf(a, hierarchy.LookupOrder(a, class.Site), spec.Name); len(members) > 0 {
-			sites = append(sites, members[0])
-			a.Note("%s inherits %s from %s", class.Name, spec.Name, a.DeclAt(members[0]).Owner)
+		found := hierarchy.MembersOf(a, hierarchy.LookupOrder(a, class.Site), spec.Name)
+		if len(found) > 1 && class.Traits().ImplicitInterfaces { // The depth of embedding decides, and may leave none.
+			found, _ = members.Named(a, symbol.At(a, class.Site), spec.Name)
+		}
+		if len(found) > 0 {
+			sites = append(sites, found[0])
+			a.Note("%s inherits %s from %s", class.Name, spec.Name, a.DeclAt(found[0]).Owner)
 		}
 	}
 	return symbol.Join(a, sites)

@@ -53,24 +53,31 @@ func viewpoints(a *attempt.Attempt, spec Spec) []*workspace.Source {
 // importing returns some of the files whose imports have a word.
 func importing(a *attempt.Attempt, files []*workspace.File, word string) []*workspace.Source {
 	const mostParsed = 50
-	matches := attempt.Keep(a.Matches(word), func(m workspace.Match) bool { return slices.Contains(files, m.File) })
+	isWanted := map[*workspace.File]bool{}
+	for _, f := range files {
+		isWanted[f] = true
+	}
+	matches := attempt.Keep(a.Matches(word), func(m workspace.Match) bool { return isWanted[m.File] })
 	// Imports come early in a file.
 	slices.SortStableFunc(matches, func(x, y workspace.Match) int { return x.Offsets[0] - y.Offsets[0] })
 	var found []*workspace.Source
 	for _, m := range matches[:min(len(matches), mostParsed)] {
-		isImport := func(at site) bool { _, ok := at.Syntax().ImportAt(at.Offset); return ok || at.Has(source.Imported) }
-		if slices.ContainsFunc(attempt.Occurrences(m), isImport) && isSound(a, m.Source) {
+		if slices.ContainsFunc(attempt.Occurrences(m), isInImport) && isSound(a, m.Source) {
 			found = append(found, m.Source)
 		}
 	}
 	return found
 }
 
+func isInImport(at site) bool {
+	_, ok := at.Syntax().ImportAt(at.Offset)
+	return ok || at.Has(source.Imported)
+}
+
 // depending returns one file of each project whose list of dependencies has a word.
 func depending(a *attempt.Attempt, files []*workspace.File, word string) []*workspace.Source {
-	manifests := attempt.Keep(a.Snapshot.Files, func(f *workspace.File) bool {
-		return !f.Ignored && slices.Contains(manifestNames(files[0]), path.Base(f.Path))
-	})
+	names := manifestNames(files[0])
+	manifests := attempt.Keep(a.Snapshot.Files, func(f *workspace.File) bool { return !f.Ignored && slices.Contains(names, path.Base(f.Path)) })
 	var found []*workspace.Source
 	for _, m := range a.SearchForHint(manifests, func(data []byte) []int { return source.Words(data, word) }) {
 		project := Place{Path: path.Dir(m.Path)}
