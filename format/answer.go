@@ -160,6 +160,8 @@ type Hit struct {
 	Kind       string `json:"kind,omitempty"`
 	// Use is set, among references, on a hit that does more than read its symbol.
 	Use Use `json:"use,omitempty"`
+	// Usage is set in an outline of unused symbols.
+	Usage Usage `json:"usage,omitempty"`
 	// Type is that of a variable, a parameter, a field or an expression, or "unknown". In the
 	// outline of a type, a member has one only if its signature does not show it.
 	Type string `json:"type,omitempty"`

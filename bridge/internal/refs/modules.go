@@ -20,9 +20,7 @@ func (s *Search) moduleIsValue() bool {
 	for at := range s.Listed {
 		isUsed = isUsed || !s.Symbol.IsAmong(at)
 	}
-	return !isUsed || slices.ContainsFunc(hierarchy.Importers(s.a, module), func(importer *workspace.Source) bool {
-		return slices.ContainsFunc(moduleNames(importer, module), func(name string) bool { return standsAlone(importer, name) })
-	})
+	return !isUsed || IsPassedAround(module, hierarchy.Importers(s.a, module))
 }
 
 // moduleNames returns the names under which a file may hold a whole module.
@@ -42,8 +40,8 @@ func moduleNames(importer, module *workspace.Source) []string {
 	return names
 }
 
-// standsAlone reports whether a file passes on the value of a name, and not just its members.
-func standsAlone(file *workspace.Source, name string) bool {
+// StandsAlone reports whether a file passes on the value of a name, and not just its members.
+func StandsAlone(file *workspace.Source, name string) bool {
 	return slices.ContainsFunc(source.Words(file.Bytes(), name), func(offset int) bool {
 		at := attempt.SiteAt(file, offset)
 		isQualifier := bytes.HasPrefix(file.Bytes()[offset+len(name):], []byte("."))

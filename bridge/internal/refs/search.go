@@ -58,11 +58,16 @@ func (s *Search) Sites(verdicts ...format.Verdict) []attempt.Site {
 	return attempt.Unique(sites)
 }
 
+func newSearch(a *attempt.Attempt, sym *symbol.Symbol) *Search {
+	s := &Search{a: a, Symbol: sym, RelatedDecls: map[site]bool{}, Listed: map[site]bool{}, Verdicts: map[site]Classification{}}
+	s.receivers, s.importing = map[site]site{}, map[*workspace.Source]bool{}
+	return s
+}
+
 // Find settles declaration, reference and related with no regard to time, and
 // only then spends what is left of JudgeTime on the rest.
 func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
-	s := &Search{a: a, Symbol: sym, RelatedDecls: map[site]bool{}, Listed: map[site]bool{}, Verdicts: map[site]Classification{}}
-	s.receivers, s.importing = map[site]site{}, map[*workspace.Source]bool{}
+	s := newSearch(a, sym)
 	if !a.ChecksInProcess(sym.Language()) {
 		a.OpenAll(sym.Language(), sym.Name)
 	}

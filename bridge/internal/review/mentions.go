@@ -39,6 +39,7 @@ var (
 )
 
 // IsProse reports whether a file is one that no program takes names from.
+// IsProse reports whether a file is one that no program takes names from.
 func IsProse(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	ending := path.Ext(name)

@@ -47,6 +47,10 @@ type File struct {
 
 	// Reflects means that the file may get or set members by names that it computes.
 	Reflects bool
+	// ComputedLookups are the expressions that reach names which the text does not spell.
+	ComputedLookups []ComputedLookup
+	// UnkeyedLiterals are the values that may fill a struct's fields by position.
+	UnkeyedLiterals []UnkeyedLiteral
 
 	// Errors are the regions that the parser could not read.
 	Errors []Span

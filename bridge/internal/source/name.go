@@ -72,6 +72,8 @@ const (
 	SetsField
 	// AddressTaken lets other code set it: &x.
 	AddressTaken
+	// PassedOn is a Shorthand in the object that a module exports: module.exports = {x}.
+	PassedOn
 )
 
 // Has reports whether the set holds any of some roles.

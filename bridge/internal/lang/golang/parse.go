@@ -175,6 +175,7 @@ func lastName(e ast.Expr) *ast.Ident {
 func (r *reader) readRoles(tree *ast.File) {
 	ast.Inspect(tree, func(n ast.Node) bool {
 		r.markWrites(n)
+		r.noteUnnamedUses(n)
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
 			r.mark(n, source.Member)

@@ -44,6 +44,7 @@ func (r *reader) read(n *node, in scope) {
 	switch n.Kind {
 	case "identifier":
 		r.name(n, in)
+		r.noteComputedLookup(n, in)
 	case "comment":
 		r.comment(n)
 	case "string":

@@ -34,6 +34,9 @@ func (r *reader) name(n *node, in scope) {
 	if n.Is("private_property_identifier") {
 		role |= source.Private
 	}
+	if n.Is("shorthand_property_identifier") && r.isModuleValue(n.Parent) {
+		role |= source.PassedOn
+	}
 	if in.local {
 		role |= source.InFunction
 	}

@@ -1,0 +1,15 @@
+package source
+
+// ComputedLookup is an expression such as getattr(a, name), dir(a) or a[name]().
+type ComputedLookup struct {
+	Span
+	// OfModule means that it reaches the file's top-level symbols, and not an object's members.
+	OfModule bool
+}
+
+// UnkeyedLiteral is a value such as Point{1, 2}.
+type UnkeyedLiteral struct {
+	// Type is "" where the literal leaves it out.
+	Type   string
+	Values int
+}

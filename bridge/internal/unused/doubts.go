@@ -1,0 +1,203 @@
+package unused
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
+)
+
+// This file finds the reservations: why a symbol that nothing names may have to stay.
+
+// doubtAbout returns the first reservation, or "".
+func (s *survey) doubtAbout(c *candidate, family hierarchy.Family) string {
+	for _, part := range c.parts {
+		if doubt := cmp.Or(syntaxDoubt(c.rules, part), c.rules.Doubt(forRules(part), part.Bytes())); doubt != "" && part.Name == c.Name {
+			return doubt
+		}
+	}
+	if relatives := family.All(); len(relatives) > 0 {
+		return "it goes with " + s.a.DeclAt(relatives[0]).Qualified() + ", which has no use either"
+	}
+	if c.IsMember() {
+		return cmp.Or(s.memberDoubt(c), dataDoubt(c))
+	}
+	if c.Is(source.Class) {
+		if doubt := s.classDoubt(c); doubt != "" {
+			return doubt
+		}
+	}
+	return s.topLevelDoubt(c)
+}
+
+func syntaxDoubt(rules lang.UsageRules, d symbol.Declared) string {
+	switch {
+	case d.Syntax().Damaged():
+		return "its file has a syntax error, or syntax that the parser does not know"
+	case isCopied(d.Path) || isGenerated(d.Source):
+		return "its file is generated, vendored or test data"
+	case d.Positional:
+		return "the values after it depend on its position"
+	case d.Is(source.EnumMember):
+		return "its value may come from data, or from a loop over its enum"
+	case d.Shared:
+		return "its statement does other things too"
+	case d.Abstract && d.IsMember():
+		return "it decides which types fit " + d.Owner
+	}
+	for _, name := range d.Syntax().NamesIn(d.Span) {
+		at := d.Moved(int(name.Offset))
+		runsNow := at.Has(source.Call) && (!at.Has(source.InFunction) || d.Has(source.InFunction))
+		isValue := !d.Callable && !d.IsType() && at.Offset > d.At
+		if runsNow && isValue && !rules.IsInertCall(at.Word()) && !rules.IsInertCall(at.Receiver()+"."+at.Word()) {
+			return "the call of " + at.Word() + " in its value may be there for its effect"
+		}
+	}
+	return ""
+}
+
+// dataDoubt is for a language in which any code can list the fields of an object.
+func dataDoubt(c *candidate) string {
+	switch {
+	case c.Callable || !c.Traits().DuckTyped:
+	case c.Parent != nil && c.Parent.Structural:
+		return "it may describe data that comes from elsewhere"
+	case c.rules.IsExported(forRules(c.Declared), c.Bytes()):
+		return "a field can be read with its whole object, as by an encoder"
+	}
+	return ""
+}
+
+// lineage returns a class and its bases.
+func (s *survey) lineage(class site) []symbol.Declared {
+	sites := []site{class}
+	if hierarchy.MethodFor(s.a, class.Source) == hierarchy.FromBases {
+		sites = append(sites, hierarchy.Ancestors(s.a, class)...)
+	}
+	lineage := make([]symbol.Declared, len(sites))
+	for i, at := range sites {
+		lineage[i] = symbol.Declared{Site: at, Decl: s.a.DeclAt(at)}
+	}
+	return lineage
+}
+
+func inspectorAmong(rules lang.UsageRules, lineage []symbol.Declared) string {
+	for _, class := range lineage {
+		if rules.InspectsHeirs(forRules(class), class.Bytes()) {
+			return class.Name
+		}
+	}
+	return ""
+}
+
+func (s *survey) classDoubt(c *candidate) string {
+	lineage := s.lineage(c.Site)
+	if name := inspectorAmong(c.rules, lineage); name != "" {
+		return "a library or a metaclass may find it through " + name
+	}
+	if names := hierarchy.UnresolvedBases(s.a, symbol.SitesOf(lineage)); len(names) > 0 {
+		return "its base " + names[0].Word() + " could not be resolved"
+	}
+	for _, base := range lineage[1:] {
+		if at, ok := s.lookupInto(c, base); ok {
+			return "the heirs of " + base.Name + " may be listed at " + at.String()
+		}
+	}
+	return ""
+}
+
+func (s *survey) memberDoubt(c *candidate) string {
+	if lang.IsPrivate(c.Language, forRules(c.Declared)) || c.Private {
+		return s.conversionDoubt(c)
+	}
+	// A method that is declared outside its type has no Parent.
+	lineage := []symbol.Declared{{Site: c.Site, Decl: &source.Decl{Name: c.Owner}}}
+	if c.Parent.IsType() {
+		lineage = s.lineage(c.ParentSite())
+		if name := inspectorAmong(c.rules, lineage); name != "" {
+			return "a library or a metaclass may find it through " + name
+		}
+	}
+	for _, class := range lineage {
+		if at, ok := s.lookupInto(c, class); ok {
+			return "a computed name may reach it at " + at.String()
+		}
+	}
+	return ""
+}
+
+// conversionDoubt is for a field, since a struct converts only to one with the same fields.
+func (s *survey) conversionDoubt(c *candidate) string {
+	if !c.Parent.Is(source.Struct) {
+		return ""
+	}
+	for _, file := range s.sourcesWith(c, c.Name) {
+		for _, d := range file.Syntax().Outline {
+			isTwin := d != c.Decl && d.Name == c.Name && d.Is(source.Field) && d.Parent.Is(source.Struct)
+			if isTwin && (s.isCalled(c, d.Parent.Name) || s.isCalled(c, c.Parent.Name)) {
+				return "its struct may be converted to or from " + d.Parent.Name
+			}
+		}
+	}
+	return ""
+}
+
+func (s *survey) isCalled(c *candidate, name string) bool {
+	return slices.ContainsFunc(s.sourcesWith(c, name), func(file *workspace.Source) bool {
+		return slices.ContainsFunc(s.sitesOf(name, file.File), func(at site) bool { return at.Has(source.Call) })
+	})
+}
+
+// lookupInto finds a computed lookup in a file that names a class of the workspace.
+func (s *survey) lookupInto(c *candidate, class symbol.Declared) (site, bool) {
+	if class.Ignored || class.Outside {
+		return site{}, false
+	}
+	for _, file := range s.sourcesWith(c, class.Name) {
+		if at, ok := computedLookupIn(file, false); ok {
+			return at, true
+		}
+	}
+	return site{}, false
+}
+
+// computedLookupIn passes over a lookup with a fixed part. Where that fits a name, it is an implicit user.
+func computedLookupIn(file *workspace.Source, ofModule bool) (site, bool) {
+	const shortestPart = 3
+	for _, lookup := range file.Syntax().ComputedLookups {
+		hasFixedPart := slices.ContainsFunc(file.Syntax().QuotedNames, func(quoted source.QuotedName) bool {
+			isPart := quoted.Lookup == source.AsPrefix || quoted.Lookup == source.AsSuffix
+			return isPart && lookup.Covers(quoted.Span) && quoted.End-quoted.Start >= shortestPart
+		})
+		if lookup.OfModule == ofModule && !hasFixedPart {
+			return attempt.SiteAt(file, lookup.Start), true
+		}
+	}
+	return site{}, false
+}
+
+func (s *survey) topLevelDoubt(c *candidate) string {
+	if c.Traits().NoLookupByName {
+		return ""
+	}
+	if at, ok := computedLookupIn(c.Source, true); ok {
+		return "a computed name may reach it at " + at.String()
+	}
+	if c.Parent != nil && s.standsAlone(c, c.Parent.Name) {
+		return "its namespace is used as an object"
+	}
+	if c.rules.IsExported(forRules(c.Declared), c.Bytes()) {
+		return s.moduleDoubt(c.rules, c.Source, map[*workspace.Source]bool{})
+	}
+	return ""
+}
+
+func (s *survey) standsAlone(c *candidate, name string) bool {
+	return slices.ContainsFunc(s.sourcesWith(c, name), func(file *workspace.Source) bool { return refs.StandsAlone(file, name) })
+}
