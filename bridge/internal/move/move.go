@@ -1,9 +1,9 @@
 // Package move moves files, folders and top-level symbols, and rewrites the imports on
 // every side.
 //
-// It plans from syntax, with package modules, since no server has a sound refactoring for
-// this in all three languages. Servers then check the plan: they name the uses that it
-// has not seen, and the errors that it causes.
+// It plans from syntax, with package modules, and so works alike with every server.
+// Servers then check the plan: they name the uses that it has not seen, and the errors
+// that it causes.
 package move
 
 import (
