@@ -9,6 +9,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/modules"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/format"
 )
 
 // This file gives the cargo, at its new place, each name that it uses.
@@ -225,8 +226,9 @@ func (p *part) isKey(f *lang.File, use *source.Use) bool {
 // needsOnlyType reports whether an import for one use may be left out when the program runs.
 func (p *part) needsOnlyType(f *lang.File, use *source.Use, decls []*source.Decl) bool {
 	if !p.traits.ErasedTypes {
-		if use.InType && p.cargo.typesOnly {
-			p.addReview(at(f, use.Start()), "now imported for type checkers only, to avoid a cycle; code that reads this annotation when it runs would fail")
+		reason := use.Names[0].In(f.Src) + " is now imported for type checkers only, to avoid a cycle; code that reads its annotations when it runs would fail"
+		if use.InType && p.cargo.typesOnly && !slices.ContainsFunc(p.review, func(h format.Hit) bool { return h.Reason == reason }) {
+			p.addReview(at(f, use.Start()), "%s", reason)
 		}
 		return use.InType && p.cargo.typesOnly
 	}

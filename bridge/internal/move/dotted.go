@@ -100,6 +100,17 @@ func (p *part) dottedNamesAtHome() []attempt.Site {
 	return names
 }
 
+// reviewHomeName lists the strings that are the home's own name, as in a filter of warnings or a dynamic import.
+func (p *part) reviewHomeName() {
+	dotted := p.before.Dotted(p.cargo.home)
+	for _, site := range p.dottedPaths(dotted) {
+		isLoaded := site.Language != nil && strings.Contains(site.Moved(max(site.Syntax().NameBefore(site.Offset), 0)).Word(), "import")
+		if isAlone(site, dotted) && (isSurePath(site, dotted) || isLoaded) {
+			p.addReview(place{site.Path, site.Offset}, "names the module %s, which the moved code is no longer part of", dotted)
+		}
+	}
+}
+
 // followDottedName returns the places that it has dealt with. While the home still binds a name, a
 // string that replaces it there is right for some of its users only.
 func (p *part) followDottedName(name string, isStillBound bool) map[attempt.Site]bool {

@@ -30,7 +30,7 @@ func (p *part) followNames() {
 		isStillOffered := p.staysOffered(name, users)
 		for _, f := range users {
 			p.followImports(f, name)
-			p.followQualified(f, name)
+			p.followQualified(f, name, isStillOffered)
 			if p.before.Of(f.Path) == c.home {
 				p.followAtHome(f, name, isStillOffered)
 			} else if !isStillOffered {
@@ -40,6 +40,7 @@ func (p *part) followNames() {
 		p.reviewUsers(name)
 	}
 	p.reviewReplacements(users)
+	p.reviewHomeName()
 }
 
 // search returns the verdicts on one of the cargo's names.
@@ -119,8 +120,10 @@ func (p *part) dropImport(f *lang.File, b *source.Binding, name string) {
 	}
 }
 
-// followQualified rewrites the uses that spell the home and then the name.
-func (p *part) followQualified(f *lang.File, name string) {
+// followQualified rewrites the uses that spell the home and then the name. Those that go
+// through a package that still offers it stay as they are.
+func (p *part) followQualified(f *lang.File, name string, isStillOffered bool) {
+	isInterface := isStillOffered && modules.IsEntry(p.before.Language, p.cargo.source().Path)
 	for _, use := range f.Scope.Uses {
 		module, n := p.before.Reach(f, use)
 		if module != p.cargo.home || n == len(use.Names) || use.Names[n].In(f.Src) != p.offeredName(name) {
@@ -130,7 +133,7 @@ func (p *part) followQualified(f *lang.File, name string) {
 		case p.cargo.holds(f.Path, use.Start()): // Carrying has dealt with it.
 		case p.isInTarget(f, use.Start()):
 			p.unqualify(f, use, n)
-		default:
+		case !isInterface:
 			p.requalify(f, use, n, p.cargo.target)
 		}
 	}
