@@ -102,3 +102,17 @@ func (c *cargo) methodsIn(f *lang.File) []*source.Decl {
 		return d.Is(source.Method) && isApart && !d.Assigned && c.has(d.Owner)
 	})
 }
+
+// assignmentsIn returns the top-level statements that give the cargo a member, such as "Button.label = …".
+func (c *cargo) assignmentsIn(f *lang.File) []*source.Decl {
+	var found []*source.Decl
+	for _, use := range f.Scope.Uses {
+		statement, _ := f.Scope.StatementAt(use.Start())
+		last := use.Names[len(use.Names)-1]
+		setsMember := len(use.Names) > 1 && f.Syntax.RoleAt(last.Start).Has(source.Write|source.Declares)
+		if setsMember && statement.Start == use.Start() && use.Binding == nil && c.has(use.Names[0].In(f.Src)) {
+			found = append(found, &source.Decl{Kind: source.Property, Assigned: true, Span: statement, At: statement.Start, Head: statement.Start})
+		}
+	}
+	return found
+}

@@ -133,7 +133,7 @@ func (p *part) openDestination(from *lang.File, to string) {
 	p.draft(&destination)
 }
 
-// loadCargo takes every declaration of the symbols' names, and the methods of their types.
+// loadCargo takes every declaration of the symbols' names, and the members that are declared apart from them.
 func (p *part) loadCargo(from *lang.File, symbols []*symbol.Symbol) {
 	c := p.cargo
 	for _, sym := range symbols {
@@ -149,6 +149,7 @@ func (p *part) loadCargo(from *lang.File, symbols []*symbol.Symbol) {
 		return
 	}
 	c.decls = append(c.decls, attempt.Keep(c.methodsIn(from), func(d *source.Decl) bool { return !slices.Contains(c.decls, d) })...)
+	c.decls = append(c.decls, c.assignmentsIn(from)...)
 	slices.SortFunc(c.decls, func(x, y *source.Decl) int { return x.At - y.At })
 	c.pieces = []piece{p.newPiece(from, c.decls)}
 	for _, f := range p.before.Members(from.Path) {
