@@ -48,9 +48,9 @@ func layoutUnused(a *Answer) *document {
 		if group.usage != UsageNone && len(hits) > 0 {
 			apart = append(apart, fmt.Sprintf("%d %s", len(hits), group.title))
 		}
-		for _, h := range hits {
+		for _, h := range mostUsefulFirst(hits) {
 			// The heading has said how the reason begins.
-			reason := strings.TrimPrefix(strings.TrimPrefix(h.Reason, group.title+", "), group.title)
+			reason := strings.TrimLeft(strings.TrimPrefix(h.Reason, group.title), ", ")
 			extent := when(h.EndLine > h.StartLine, fmt.Sprintf("lines %d-%d", h.StartLine, h.EndLine))
 			d.rows = append(d.rows, row{
 				headings: [2]string{group.title + ":"}, hit: h,

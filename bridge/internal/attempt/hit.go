@@ -2,6 +2,7 @@ package attempt
 
 import (
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -73,9 +74,17 @@ func (a *Attempt) PlacedHit(at Site, verdict format.Verdict) format.Hit {
 // testPath matches the usual folders and file names of tests.
 var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_[^/]*|(conftest|tests?)\.\w+)$|[._](test|spec)\.\w+$`)
 
+// testFolder matches the folders whose other files serve the tests.
+var testFolder = regexp.MustCompile(`(^|/)(tests?|testdata|e2e)/`)
+
 // IsTest reports whether a file holds tests or their data, going by its path.
 func (a *Attempt) IsTest(path string) bool {
-	return Remember(a, testKey{path}, func() bool { return testPath.MatchString(path) })
+	return Remember(a, testKey{path}, func() bool {
+		if language := a.Servers.Language(path); language != nil && language.Traits().TestSuffix != "" {
+			return strings.HasSuffix(path, language.Traits().TestSuffix) || testFolder.MatchString(path)
+		}
+		return testPath.MatchString(path)
+	})
 }
 
 type testKey struct{ path string }

@@ -91,6 +91,8 @@ type Traits struct {
 	ExactParser bool
 	// ProjectFiles are patterns for the names of the files that begin a project.
 	ProjectFiles []string
+	// TestSuffix ends the name of every test file, in a language that has such a rule.
+	TestSuffix string
 	// VendorManifest is the file, with its folder, that marks that folder as copies of
 	// dependencies. VendorCommand makes them anew, and so would undo an edit there.
 	VendorManifest, VendorCommand string

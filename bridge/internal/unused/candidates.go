@@ -35,6 +35,8 @@ type candidate struct {
 
 	state             state
 	inSource, inTests uses
+	// isNamedInText means that a string, a template or a setting may name it.
+	isNamedInText bool
 	// passedOnBy are the files in which an import or an export names it.
 	passedOnBy []*workspace.Source
 	isPublic   bool
@@ -144,7 +146,7 @@ func candidatesIn(a *attempt.Attempt, sources []*workspace.Source) []*candidate 
 			}
 			seen[identityOf(s, d)] = true
 			declared := symbol.Declared{Site: attempt.SiteAt(s, d.At), Decl: d}
-			if !conventionFor(declared).Entry && d.Name != s.Traits().DefaultName {
+			if !conventionFor(declared).Entry && !holdsEntry(declared) && d.Name != s.Traits().DefaultName {
 				all = append(all, &candidate{Declared: declared, rules: s.Language.(lang.UsageRules), isInTests: isInTests})
 			}
 		}

@@ -48,7 +48,7 @@ func (s *survey) describe(all []*candidate) []format.Result {
 		}
 		usage, reason := c.usage()
 		if usage != format.UsageDoubtful && c.doubt != "" {
-			reason += ", and " + c.doubt
+			reason += ", but " + c.doubt
 		}
 		for _, part := range c.parts {
 			// The methods of a type must go with it, wherever they are declared.

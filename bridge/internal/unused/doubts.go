@@ -26,7 +26,7 @@ func (s *survey) doubtAbout(c *candidate, family hierarchy.Family) string {
 		return "it goes with " + s.a.DeclAt(relatives[0]).Qualified() + ", which has no use either"
 	}
 	if c.IsMember() {
-		return cmp.Or(s.memberDoubt(c), dataDoubt(c))
+		return cmp.Or(s.interfaceDoubt(c), s.memberDoubt(c), dataDoubt(c))
 	}
 	if c.Is(source.Class) {
 		if doubt := s.classDoubt(c); doubt != "" {
@@ -60,6 +60,31 @@ func syntaxDoubt(rules lang.UsageRules, d symbol.Declared) string {
 		}
 	}
 	return ""
+}
+
+// interfaceDoubt finds an interface that may need a member, though nothing calls it.
+func (s *survey) interfaceDoubt(c *candidate) string {
+	for _, file := range s.sourcesWith(c, c.Name) {
+		for _, d := range file.Syntax().Outline {
+			if d != c.Decl && d.Name == c.Name && (d.Abstract || d.Parent != nil && d.Parent.Structural) {
+				return "the interface at " + attempt.SiteAt(file, d.At).String() + " may need it"
+			}
+		}
+	}
+	return ""
+}
+
+// doubtMembersOfFoundClasses is for a class that a string or a framework names. What finds it may call its members.
+func doubtMembersOfFoundClasses(all []*candidate) {
+	isFound := map[*source.Decl]bool{}
+	for _, c := range all {
+		isFound[c.Decl] = c.state == usedWithoutName || c.isNamedInText
+	}
+	for _, c := range all {
+		if c.isListed() && isFound[c.Parent] && c.rules.IsExported(forRules(c.Declared), c.Bytes()) {
+			c.doubt = cmp.Or(c.doubt, "whatever finds its class by name may use it")
+		}
+	}
 }
 
 // dataDoubt is for a language in which any code can list the fields of an object.

@@ -15,13 +15,13 @@ import (
 
 // hasImplicitUser reports whether something is known that may use a symbol without its name.
 func (s *survey) hasImplicitUser(c *candidate, sym *symbol.Symbol, family hierarchy.Family) bool {
-	return s.holdsEntry(c) || s.isFilledByPosition(c) || s.hasDerivedName(c) || s.isImportedAsDefault(c) || len(implicit.Users(s.a, sym, family)) > 0
+	return s.isFilledByPosition(c) || s.hasDerivedName(c) || s.isImportedAsDefault(c) || len(implicit.Users(s.a, sym, family)) > 0
 }
 
 // holdsEntry is true of a class with a test in it, or with a method that a decorator registers.
-func (s *survey) holdsEntry(c *candidate) bool {
-	return c.Is(source.Class, source.Namespace) && slices.ContainsFunc(c.Syntax().Outline.Members(c.Decl), func(member *source.Decl) bool {
-		use := conventionFor(symbol.Declared{Site: c.Moved(member.At), Decl: member})
+func holdsEntry(d symbol.Declared) bool {
+	return d.Is(source.Class, source.Namespace) && slices.ContainsFunc(d.Syntax().Outline.Members(d.Decl), func(member *source.Decl) bool {
+		use := conventionFor(symbol.Declared{Site: d.Moved(member.At), Decl: member})
 		return use.Entry || use.AnyName
 	})
 }
@@ -32,7 +32,7 @@ func (s *survey) isFilledByPosition(c *candidate) bool {
 		return false
 	}
 	fields := len(c.Syntax().Outline.Members(c.Parent))
-	// A literal that leaves out its type lies in one that names it, or names a type made from it.
+	// A literal of unknown type lies in one of a type that is made from the struct, such as a slice of it.
 	names := []string{c.Parent.Name}
 	for i := 0; i < len(names); i++ {
 		for _, file := range s.sourcesWith(c, names[i]) {

@@ -60,11 +60,12 @@ func (s *survey) importsOf(module *workspace.Source) []importOf {
 func (s *survey) moduleDoubt(rules lang.UsageRules, module *workspace.Source, seen map[*workspace.Source]bool) string {
 	seen[module] = true
 	found := s.importsOf(module)
-	if len(found) == 0 {
-		return "nothing imports " + path.Base(module.Path) + ", so it is unused as a whole or is loaded by its path"
+	isByTests := func(i importOf) bool { return s.a.IsTest(i.by.Path) && !s.a.IsTest(module.Path) }
+	if len(attempt.Keep(found, isByTests)) == len(found) {
+		return "no source imports " + path.Base(module.Path) + ", which a tool may load by its path"
 	}
 	for _, i := range found {
-		if refs.IsPassedAround(module, []*workspace.Source{i.by}) || isLookedInto(i, module) {
+		if refs.IsPassedAround(module, []*workspace.Source{i.by}) || isLookedInto(i) {
 			return "its module is used as an object in " + i.by.Path
 		}
 		if !seen[i.by] && rules.PassesOn(i.by.Syntax(), i.by.Bytes(), i.Import) {
@@ -76,19 +77,17 @@ func (s *survey) moduleDoubt(rules lang.UsageRules, module *workspace.Source, se
 	return ""
 }
 
-// isLookedInto is true if the name that an import gives a whole module is more than a qualifier,
-// as after "const lib = require(…)" or "export * as lib".
-func isLookedInto(i importOf, module *workspace.Source) bool {
-	for _, alias := range i.by.Syntax().Aliases {
-		if !alias.Imported || alias.Original >= 0 || i.Static || !i.Contains(alias.Name) {
-			continue
-		}
-		name := attempt.SiteAt(i.by, alias.Name).Word()
-		if name != attempt.ModuleName(module) && refs.StandsAlone(i.by, name) {
-			return true
-		}
+// isLookedInto is true of a call that loads a module, unless only its members are taken.
+func isLookedInto(i importOf) bool {
+	if i.Static || i.Mock || i.End == 0 {
+		return false
 	}
-	return false
+	names := i.by.Syntax().NamesIn(i.Span)
+	if len(names) == 0 || !names[0].Role.Has(source.Imported) {
+		return true
+	}
+	isWhole := !names[0].Role.Has(source.Shorthand | source.Key)
+	return isWhole && refs.StandsAlone(i.by, attempt.SiteAt(i.by, int(names[0].Offset)).Word())
 }
 
 // exposures has that of each file in a language. What an importable file passes on is importable too.

@@ -78,6 +78,10 @@ func (s *survey) askServers(open []*candidate) {
 
 // settle decides about a symbol for which the text shows no sure use.
 func (s *survey) settle(c *candidate) {
+	if s.isPlainlyUsed(c) {
+		c.state = used
+		return
+	}
 	sym := symbol.At(s.a, c.Site)
 	if !sym.IsAmong(c.Site) || s.isReached(sym, c.inSource.open) {
 		c.state = used
@@ -97,6 +101,25 @@ func (s *survey) settle(c *candidate) {
 	if !c.isPublic {
 		c.doubt = s.doubtAbout(c, family)
 	}
+}
+
+// isPlainlyUsed tries the likeliest occurrences, before the symbol's relatives are worked out.
+// A member of a value of unknown type is a possible use of every member of its name.
+func (s *survey) isPlainlyUsed(c *candidate) bool {
+	const tries = 4
+	key := [2]string{c.LanguageName(), c.Name}
+	if _, found := s.untypedUses.Load(key); found && c.IsMember() && len(c.inSource.open) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(c.inSource.open[:min(tries, len(c.inSource.open))], func(at site) bool {
+		targets, answered := s.a.Definition(at)
+		isUntyped := answered && len(targets) == 0 && c.IsMember() && c.Traits().DuckTyped && at.Has(source.Member)
+		if isUntyped && !at.Has(source.OnSelf|source.OnSuper) && !s.a.IsTest(at.Path) {
+			s.untypedUses.Store(key, nil)
+			return true
+		}
+		return slices.Contains(targets, c.Site)
+	})
 }
 
 func (s *survey) isReached(sym *symbol.Symbol, sites []site) bool {

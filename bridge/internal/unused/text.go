@@ -57,6 +57,7 @@ func (s *survey) readUses(group []*candidate) {
 			c.inSource, c.inTests = uses{}, uses{}
 		}
 	}
+	s.lineages.inheritUses(group)
 }
 
 func (n *namesakes) sitesIn(f *workspace.File) []site {
@@ -111,7 +112,7 @@ func (n *namesakes) read(c *candidate, files []*workspace.File) {
 			case isTest:
 				into.isSure = true
 			case found == named:
-				mayBeUsed = true
+				mayBeUsed, c.isNamedInText = true, true
 			default:
 				c.state = used
 				return
@@ -189,7 +190,7 @@ func (n *namesakes) isSurelyUse(c *candidate, at site) bool {
 	switch {
 	case at.Has(source.Declares) && !at.Has(source.OnSelf):
 		return false
-	case c.IsMember() && at.Has(source.OnSelf) && at.Source == c.Source && c.Parent != nil && c.Parent.Contains(at.Offset):
+	case c.IsMember() && at.Has(source.OnSelf|source.OnSuper) && n.lineages.areInLine(c.Parent, at.Syntax().Outline.Around(at.Offset, (*source.Decl).IsType)):
 		return true
 	case c.IsMember() && at.Receiver() == c.Owner:
 		return true

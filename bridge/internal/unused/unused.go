@@ -10,6 +10,7 @@ package unused
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/format"
@@ -19,8 +20,11 @@ type site = attempt.Site
 
 // survey is the state of one question.
 type survey struct {
-	a     *attempt.Attempt
-	words *census
+	a        *attempt.Attempt
+	words    *census
+	lineages lineages
+	// untypedUses holds each name that is used as a member of a value of unknown type.
+	untypedUses sync.Map
 }
 
 // Answer lists the symbols in a file or folder that nothing uses, and those that are used only in part.
@@ -33,12 +37,13 @@ func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
 	if len(sources) == 0 && !a.HasGaps() {
 		return nil, attempt.Miss("%s holds no source code in which unused symbols are looked for", name)
 	}
-	s := &survey{a: a}
+	s := &survey{a: a, lineages: readLineages(sources)}
 	all := candidatesIn(a, sources)
 	s.words = takeCensus(a, all)
 	attempt.Each(groupByName(all), func(_ int, group []*candidate) { s.readUses(group) })
 	s.resolveInProcess(attempt.Keep(all, (*candidate).isPending))
 	s.askServers(attempt.Keep(all, (*candidate).isPending))
+	doubtMembersOfFoundClasses(all)
 	s.doubtUnsearched(attempt.Keep(all, (*candidate).isListed))
 	s.noteUnlisted(all)
 	return &format.Answer{Op: format.Outline, Unused: true, Subject: name, Results: s.describe(all)}, nil

@@ -30,6 +30,8 @@ func (Language) ImplicitUse(sym lang.Symbol) lang.ImplicitUse {
 		return lang.ImplicitUse{Reason: "Go runs a function named " + sym.Name + " by itself", ByName: true, Entry: true}
 	case isFunction && testPrefix(sym.Name, sym.Path) != "":
 		return lang.ImplicitUse{Reason: "go test finds a function by the prefix " + testPrefix(sym.Name, sym.Path), ByName: true, Entry: true}
+	case sym.Is(source.Method) && testPrefix(sym.Name, sym.Path) == "Test":
+		return lang.ImplicitUse{Reason: "a test suite may find a method by the prefix Test", ByName: true, Entry: true}
 	case sym.Is(source.Method) && !sym.Abstract && slices.Contains(assertedMethods, sym.Name):
 		return lang.ImplicitUse{Reason: "libraries look for a method named " + sym.Name + " at run time", ByName: true}
 	case sym.Foreign:

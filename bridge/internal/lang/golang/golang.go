@@ -39,6 +39,7 @@ func New() Language {
 		BrokenInterfaceError: "no longer assignable",
 		ExactParser:          true,
 		ProjectFiles:         []string{"go.mod"},
+		TestSuffix:           "_test.go",
 		VendorManifest:       "vendor/modules.txt",
 		VendorCommand:        "go mod vendor",
 		Tabs:                 true,

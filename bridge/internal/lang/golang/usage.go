@@ -21,17 +21,42 @@ func (r *reader) noteUnnamedUses(n ast.Node) {
 			r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: r.span(n)})
 		}
 	case *ast.CompositeLit:
-		name := lastName(n.Type)
-		if len(n.Elts) == 0 || n.Type != nil && name == nil {
-			return
+		if n.Type != nil {
+			r.noteLiteral(n, n.Type)
 		}
-		literal := source.UnkeyedLiteral{Values: len(n.Elts)}
-		if name != nil {
-			literal.Type = name.Name
+	}
+}
+
+// noteLiteral also takes the literals inside it that leave out their types. T is nil if it is not known.
+func (r *reader) noteLiteral(n *ast.CompositeLit, t ast.Expr) {
+	var key, element ast.Expr
+	switch t := t.(type) {
+	case *ast.ArrayType:
+		element = t.Elt
+	case *ast.MapType:
+		key, element = t.Key, t.Value
+	}
+	noteInner := func(value, t ast.Expr) {
+		if inner, ok := value.(*ast.CompositeLit); ok && inner.Type == nil {
+			r.noteLiteral(inner, t)
 		}
-		if _, isKeyed := n.Elts[0].(*ast.KeyValueExpr); !isKeyed && !slices.Contains(r.file.UnkeyedLiterals, literal) {
-			r.file.UnkeyedLiterals = append(r.file.UnkeyedLiterals, literal)
+	}
+	isKeyed := false
+	for _, value := range n.Elts {
+		if pair, ok := value.(*ast.KeyValueExpr); ok {
+			noteInner(pair.Key, key)
+			value, isKeyed = pair.Value, true
 		}
+		noteInner(value, element)
+	}
+	literal := source.UnkeyedLiteral{Values: len(n.Elts)}
+	if name := lastName(t); name != nil {
+		literal.Type = name.Name
+	} else if t != nil {
+		return
+	}
+	if literal.Values > 0 && !isKeyed && !slices.Contains(r.file.UnkeyedLiterals, literal) {
+		r.file.UnkeyedLiterals = append(r.file.UnkeyedLiterals, literal)
 	}
 }
 
@@ -54,12 +79,18 @@ func (Language) PassesOn(*source.File, []byte, source.Import) bool { return fals
 // layoutPackages are imported by code that depends on where a struct's fields lie.
 var layoutPackages = []string{"unsafe", "C", "syscall", "encoding/binary", "structs", "golang.org/x/sys/unix", "golang.org/x/sys/windows"}
 
+// probedMethods are sought by reflection or through an interface with no name, which no server lists.
+var probedMethods = strings.Fields(`Cause StackTrace GRPCStatus StatusCode Validate Reset ProtoMessage TableName
+	Close CloseWrite CloseIdleConnections FlushError SetReadDeadline SetWriteDeadline Sync Run`)
+
 // Doubt implements [lang.UsageRules].
 func (Language) Doubt(sym lang.Symbol, src []byte) string {
 	mindsLayout := slices.ContainsFunc(sym.File.Imports, func(i source.Import) bool { return slices.Contains(layoutPackages, i.Module) })
 	switch {
 	case sym.Is(source.Field) && token.IsExported(sym.Name):
 		return "reflection can read an exported field"
+	case sym.Is(source.Method) && slices.Contains(probedMethods, sym.Name):
+		return "libraries look for a method of this name at run time"
 	case sym.Is(source.Field) && mindsLayout:
 		return "the layout of its struct may matter"
 	case sym.Is(source.Field) && strings.Contains(strings.ToLower(string(src[sym.Start:sym.End])), "nocopy"):

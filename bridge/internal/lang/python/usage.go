@@ -115,7 +115,7 @@ var duckMethods = strings.Fields(`read read1 readline readlines readinto readabl
 
 // moduleSettings are the names that frameworks read from a module.
 var moduleSettings = strings.Fields(`urlpatterns app_name handler400 handler403 handler404 handler500 default_app_config
-	application app setup load_ipython_extension`)
+	application app handler lambda_handler setup load_ipython_extension`)
 
 // Doubt implements [lang.UsageRules].
 func (Language) Doubt(sym lang.Symbol, _ []byte) string {
