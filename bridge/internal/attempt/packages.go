@@ -1,7 +1,6 @@
 package attempt
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 
@@ -11,13 +10,22 @@ import (
 
 // This file reads packages, in a language whose packages are folders.
 
-// PackageFiles returns the files of code in the folder of a file. For a dependency, they
-// are those of the default build, less its tests.
+// PackageFiles returns the files of code in the folder of a file. For a dependency, it
+// leaves out tests, and other builds unless the file is in one.
 func (a *Attempt) PackageFiles(s *workspace.Source) []*workspace.Source {
-	if s.Outside {
-		return a.libraryFiles(filepath.Dir(s.Abs()), s)
+	if !s.Outside {
+		return a.folderFiles(path.Dir(s.Path), s)
 	}
-	return a.folderFiles(path.Dir(s.Path), s)
+	files := a.libraryFiles(filepath.Dir(s.Abs()))
+	if a.IsInDefaultBuild(s) {
+		return Keep(files, a.IsInDefaultBuild)
+	}
+	return files
+}
+
+// IsInDefaultBuild also knows the files of dependencies, which [Attempt.View] does not.
+func (a *Attempt) IsInDefaultBuild(s *workspace.Source) bool {
+	return a.Servers.Includes(servers.Variant{}, s)
 }
 
 func (a *Attempt) folderFiles(dir string, like *workspace.Source) []*workspace.Source {
@@ -35,19 +43,14 @@ func (a *Attempt) folderFiles(dir string, like *workspace.Source) []*workspace.S
 
 type libraryFilesKey struct{ dir string }
 
-func (a *Attempt) libraryFiles(dir string, like *workspace.Source) []*workspace.Source {
+func (a *Attempt) libraryFiles(dir string) []*workspace.Source {
 	return Remember(a, libraryFilesKey{dir}, func() (files []*workspace.Source) {
-		entries, err := os.ReadDir(dir)
+		names, err := servers.PackageFiles(dir)
 		if err != nil {
 			a.fail(dir, err)
 		}
-		for _, entry := range entries {
-			if path.Ext(entry.Name()) != path.Ext(like.Path) || a.IsTest(entry.Name()) {
-				continue
-			}
-			s := a.locatedSource(filepath.Join(dir, entry.Name()))
-			// The file that declares the language's own names is in no build.
-			if s != nil && (s == like || a.Servers.Includes(servers.Variant{}, s)) {
+		for _, name := range names {
+			if s := a.locatedSource(name); s != nil {
 				files = append(files, s)
 			}
 		}
@@ -62,5 +65,5 @@ func (a *Attempt) ImportablePackages(from *workspace.Source, written string) [][
 	if err != nil {
 		a.fail(from.Path, err)
 	}
-	return Map(dirs, func(dir string) []*workspace.Source { return a.libraryFiles(dir, from) })
+	return Map(dirs, a.libraryFiles)
 }

@@ -106,6 +106,9 @@ func (w *walk) memberAt(home symbol.Declared, isUnion bool, name string, targets
 	}
 	d.Name = name
 	m.Site, m.Decl = targets[0], &d
+	if d.Callable && m.Outside && m.Language.IsBuiltin(m.Path) { // Its signature says it in fewer words.
+		m.Type = ""
+	}
 	if isElsewhere := m.Source != home.Source || !home.Contains(m.Offset); isElsewhere && d.Owner != home.Name {
 		m.Origin = Inherited
 	}

@@ -23,6 +23,9 @@ const maxQualifiers = 8
 // Anywhere is [Symbols], and goes on to look for a qualified name in the dependencies. If
 // there is none it returns the near matches there.
 func Anywhere(a *attempt.Attempt, spec Spec) (symbols []*symbol.Symbol, near []string, err error) {
+	if sites := inImportedPackage(a, spec); len(sites) > 0 {
+		return symbol.Join(a, sites), nil, nil
+	}
 	symbols, err = Symbols(a, spec)
 	if len(symbols) > 0 || err != nil || len(spec.Qualifiers) == 0 || len(spec.Qualifiers) > maxQualifiers {
 		return symbols, nil, err
@@ -65,15 +68,15 @@ func unnamed(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 	if len(spec.Qualifiers) == 0 {
 		return inModules(a, spec)
 	}
-	owner, err := ParseSpec(strings.TrimSuffix(spec.written(), "."+spec.Name))
-	if err != nil || len(owner.Qualifiers) >= maxQualifiers || owner.written() == spec.written() {
+	owner, ok := spec.owner()
+	if !ok {
 		return nil, nil
 	}
-	owner.Place = spec.Place
-	declared := attempt.Keep(best(owner.Qualifiers, symbol.DeclaredAmong(a, matchesAt(a, owner), owner.Name)), func(d symbol.Declared) bool {
-		return d.IsType() && d.Rank == source.Named
-	})
+	declared := attempt.Keep(declaredInWorkspace(a, owner), func(d symbol.Declared) bool { return d.IsType() })
 	owners := symbol.Join(a, symbol.SitesOf(declared))
+	if len(owners) == 0 {
+		owners = symbol.Join(a, inImportedPackage(a, owner))
+	}
 	if len(owners) == 0 {
 		if sites, names = inModules(a, spec); len(sites) > 0 || len(names) > 0 && !mayBeType(owner) {
 			return sites, names
@@ -84,9 +87,21 @@ func unnamed(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 		found, _ := unnamed(a, owner)
 		owners = symbol.Join(a, found)
 	}
-	for _, sym := range owners {
+	sites, others := membersNamed(a, owners, spec.Name)
+	return sites, append(names, others...)
+}
+
+func declaredInWorkspace(a *attempt.Attempt, spec Spec) []symbol.Declared {
+	candidates := attempt.Keep(matchesAt(a, spec), func(m workspace.Match) bool { return mayFit(spec.Qualifiers, m) })
+	found := best(spec.Qualifiers, symbol.DeclaredAmong(a, candidates, spec.Name))
+	return attempt.Keep(found, func(d symbol.Declared) bool { return d.Rank == source.Named })
+}
+
+// membersNamed returns the members of some types that have a name, and the names of all.
+func membersNamed(a *attempt.Attempt, types []*symbol.Symbol, name string) (sites []site, names []string) {
+	for _, sym := range types {
 		if members.CanHave(a, sym) && !members.IsObject(a, sym) {
-			found, others := members.Named(a, sym, spec.Name)
+			found, others := members.Named(a, sym, name)
 			sites, names = append(sites, found...), append(names, others...)
 		}
 	}
@@ -96,6 +111,16 @@ func unnamed(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 // mayBeType is false of a name that is more likely a module's, such as "os".
 func mayBeType(spec Spec) bool {
 	return len(spec.Qualifiers) > 0 || strings.ToLower(spec.Name) != spec.Name
+}
+
+// qualifier is all that is written before the last name.
+func (s Spec) qualifier() string { return strings.TrimSuffix(s.written(), "."+s.Name) }
+
+// owner returns the spec without its last name.
+func (s Spec) owner() (Spec, bool) {
+	owner, err := ParseSpec(s.qualifier())
+	owner.Place, owner.servedOnly = s.Place, true
+	return owner, err == nil && len(s.Qualifiers) > 0 && len(owner.Qualifiers) < maxQualifiers && len(owner.written()) < len(s.written())
 }
 
 // written returns the name with dots, or as it was typed if it begins with an import path.
@@ -109,19 +134,24 @@ func (s Spec) written() string {
 
 // inModules tries each language of the workspace, the likeliest first.
 func inModules(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
+	var private []site
 	for _, from := range viewpoints(a, spec) {
 		var others []string
 		if prober, ok := from.Language.(lang.Prober); ok {
 			sites, others = byProbe(a, from, prober, spec)
 		} else if len(spec.Qualifiers) > 0 {
-			sites, others = inPackages(a, from, spec)
+			sites, others = inPackages(a, from, spec.qualifier(), spec.Name)
+			for module, importer := range importersOf(a, spec) {
+				_, more := inPackages(a, importer, module, spec.Name)
+				others = append(others, more...)
+			}
 		}
-		if len(sites) > 0 {
+		if slices.ContainsFunc(sites, isPublic(a)) {
 			return sites, nil
 		}
-		names = append(names, others...)
+		private, names = append(private, sites...), append(names, others...)
 	}
-	return nil, names
+	return private, names
 }
 
 // byProbe asks a server what the name would mean at the end of a file.
@@ -139,32 +169,6 @@ func byProbe(a *attempt.Attempt, from *workspace.Source, prober lang.Prober, spe
 	})
 	for _, at := range sites {
 		a.NoteDeclaringFile(at.Source)
-	}
-	return sites, names
-}
-
-// inPackages reads the top-level names of a package that is a folder. What the workspace
-// imports under the qualifier comes before other packages of that name.
-func inPackages(a *attempt.Attempt, from *workspace.Source, spec Spec) (sites []site, names []string) {
-	module := strings.TrimSuffix(spec.written(), "."+spec.Name)
-	paths := []string{module}
-	for _, d := range a.Outline(from) {
-		if imported, ok := from.Syntax().ImportAt(d.At); ok && d.Name == module && imported.Module != module {
-			paths = []string{imported.Module, module}
-		}
-	}
-	for i := 0; i < len(paths) && len(sites) == 0; i++ {
-		for _, s := range slices.Concat(a.ImportablePackages(from, paths[i])...) {
-			for _, d := range a.Outline(s) {
-				switch {
-				case d.Owner != "" || d.Rank != source.Named:
-				case d.Name == spec.Name:
-					sites = append(sites, attempt.SiteAt(s, d.At))
-				case !s.Language.(lang.Typed).IsPrivate(s.Bytes(), d):
-					names = append(names, d.Name)
-				}
-			}
-		}
 	}
 	return sites, names
 }

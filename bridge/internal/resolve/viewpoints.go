@@ -25,7 +25,7 @@ const (
 // viewpoints returns the files that import the first word of a name, then those of the
 // projects that depend on it, and then one file of each other language that is not rare.
 func viewpoints(a *attempt.Attempt, spec Spec) []*workspace.Source {
-	words := strings.FieldsFunc(spec.written(), func(r rune) bool { return !source.IsWordRune(r) })
+	words := wordsOf(spec.written())
 	if len(words) == 0 {
 		return nil
 	}
@@ -48,6 +48,10 @@ func viewpoints(a *attempt.Attempt, spec Spec) []*workspace.Source {
 		}
 	}
 	return append(likely, others...)
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !source.IsWordRune(r) })
 }
 
 // importing returns some of the files whose imports have a word.

@@ -2,7 +2,10 @@ package servers
 
 import (
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
@@ -14,4 +17,16 @@ func (s *Set) FindPackages(snapshot *workspace.Snapshot, from *workspace.Source,
 		return nil, fmt.Errorf("go did not say where its packages are: %w", settings.failure)
 	}
 	return s.checkerFor(Variant{}).FindPackages(snapshot, path.Dir(from.Path), written)
+}
+
+// PackageFiles returns the Go files in a folder that an importer could see in some build.
+func PackageFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var files []string
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !isHiddenFromGo(name) {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files, err
 }

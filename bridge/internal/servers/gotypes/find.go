@@ -2,10 +2,10 @@ package gotypes
 
 import (
 	"fmt"
+	"go/build"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +53,7 @@ func (c *Checker) FindPackages(snapshot *workspace.Snapshot, dir, written string
 		if search.matches(name) && err != nil {
 			return nil, fmt.Errorf("the module %s is not downloaded; run go mod download", name)
 		}
-		if search.matches(name) && hasSource(place.dir) {
+		if search.matches(name) && hasSource(place.dir) || search.isNameOf(name, place.dir) {
 			search.found = append(search.found, place.dir)
 		}
 	}
@@ -75,12 +75,20 @@ type packageSearch struct {
 	visited int
 }
 
-// matches also knows the "yaml" of gopkg.in/yaml.v3, of a/yaml/v2 and of a/go-yaml.
+// matches also knows the "yaml" of gopkg.in/yaml.v3 and of a/yaml/v2.
 func (s *packageSearch) matches(importPath string) bool {
 	unversioned, _, _ := module.SplitPathVersion(importPath)
-	folder, last := path.Split(unversioned)
-	plain := folder + strings.TrimSuffix(strings.TrimPrefix(last, "go-"), "-go")
-	return slices.ContainsFunc([]string{importPath, unversioned, plain}, func(p string) bool { return strings.HasSuffix("/"+p, "/"+s.end) })
+	return strings.HasSuffix("/"+importPath, "/"+s.end) || strings.HasSuffix("/"+unversioned, "/"+s.end)
+}
+
+// isNameOf reports whether a module calls its top package by the name that is sought,
+// as a/golang-lru does for "lru".
+func (s *packageSearch) isNameOf(modulePath, dir string) bool {
+	if !strings.Contains(modulePath, s.end) {
+		return false
+	}
+	p, _ := build.ImportDir(dir, 0) // It has the name even if some file has an error.
+	return p.Name == s.end
 }
 
 // below passes over the folders that no other module can import.
