@@ -34,7 +34,7 @@ func outlineOf(a *attempt.Attempt, asked string, at routing) (*format.Answer, er
 		return answer, err
 	}
 	near = slices.Concat(near, resolve.Suggest(a, spec))
-	if a.HasGaps() {
+	if a.HasGaps() || spec.IsCapitalized() {
 		return &format.Answer{Op: format.Outline, Subject: spec.Text, Members: true, Suggestions: near}, nil
 	}
 	if len(near) > 0 {

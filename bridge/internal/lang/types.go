@@ -47,6 +47,8 @@ type Base struct {
 	// At is the offset of its last name.
 	At       int
 	Relation Relation
+	// Arguments are its type arguments, where a server may expand them into members.
+	Arguments source.Span
 }
 
 // Relation is how a type gets the members of a base.

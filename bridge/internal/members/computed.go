@@ -2,6 +2,7 @@ package members
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
@@ -18,15 +19,11 @@ const maxComputed = 500
 
 // computed returns the members that the server knows, and that are not yet found.
 func (w *walk) computed(top *typ, found []Member) []Member {
-	var resolved []part
-	for _, p := range w.unexpanded {
-		if w.isResolved(p) {
-			resolved = append(resolved, p)
-		} else {
-			w.a.NoteUnresolvedSubject(p.Source)
-			w.gap(p, "could not be resolved")
-		}
+	if len(w.unexpanded) == 0 {
+		return nil
 	}
+	w.keepResolved(w.arguments)
+	resolved := w.keepResolved(w.unexpanded)
 	if len(resolved) == 0 {
 		return nil
 	}
@@ -35,26 +32,69 @@ func (w *walk) computed(top *typ, found []Member) []Member {
 		w.a.Note("%s is a union, so only the members that all its alternatives have are listed, and none that the language provides", top.name)
 		return attempt.Keep(added, func(m Member) bool { return !m.Outside || !m.Language.IsBuiltin(m.Path) })
 	}
-	if len(added) == 0 {
-		for _, p := range resolved {
+	if len(added) > 0 {
+		return added
+	}
+	for _, p := range resolved {
+		if p.Outside && p.Language.IsBuiltin(p.Path) { // The inside of a type such as Pick would tell a reader nothing.
+			w.a.Gap("the members of "+top.name+" are computed, and the server lists none", top.parts[0].Site.String())
+		} else {
 			w.gap(p, "is computed")
 		}
 	}
-	return added
+	return nil
+}
+
+// gap records a part of a type whose members are missing.
+func (w *walk) gap(p part, why string) {
+	const longest = 80
+	text := p.Syntax().OneLine(p.Bytes(), p.span, longest)
+	w.a.Gap(fmt.Sprintf("the members that %s has from %s are missing, since that %s", p.owner, text, why), p.String())
 }
 
 func (t *typ) isUnion() bool {
 	return slices.ContainsFunc(t.shapes, func(s lang.Shape) bool { return len(s.Alternatives) > 0 })
 }
 
-// isResolved is false if a name in a part leads nowhere. A server then takes the part for
-// anything at all, and lists too few members.
-func (w *walk) isResolved(p part) bool {
-	return !slices.ContainsFunc(p.Syntax().NamesIn(p.span), func(name source.Name) bool {
-		at := p.Moved(int(name.Offset))
-		isDeclaration := name.Role.Has(source.Declares | source.Key | source.ArgumentLabel)
-		return !isDeclaration && !at.IsKeyword() && len(w.a.Targets(at)) == 0
+// keepResolved leaves a gap for each other part. A server takes what it cannot resolve
+// for anything at all, and then lists too few members.
+func (w *walk) keepResolved(parts []part) []part {
+	const depth = 2
+	return attempt.Keep(parts, func(p part) bool {
+		lost, isLost := w.unresolvedIn(p.site, p.span, depth)
+		if isLost {
+			w.a.NoteUnresolvedSubject(lost.Source)
+			w.gap(part{lost, source.Span{Start: lost.Offset, End: lost.Offset + len(lost.Word())}, p.owner}, "could not be resolved")
+		}
+		return !isLost
 	})
+}
+
+// unresolvedIn finds a name that leads nowhere: in a span, or to some depth among the
+// bases of the workspace's types that the span names.
+func (w *walk) unresolvedIn(file site, span source.Span, depth int) (site, bool) {
+	for _, name := range file.Syntax().NamesIn(span) {
+		at := file.Moved(int(name.Offset))
+		isAlone := span.End-span.Start == len(at.Word()) // An embedded type declares a field as well.
+		if at.IsKeyword() || !isAlone && at.Has(source.Declares|source.Key|source.ArgumentLabel) {
+			continue
+		}
+		targets := w.a.Targets(at)
+		if len(targets) == 0 || isAlone && slices.Equal(targets, []site{at}) {
+			return at, true
+		}
+		for _, target := range targets {
+			if depth == 0 || target.Outside || !w.a.DeclAt(target).IsType() {
+				continue
+			}
+			for _, b := range shapeOf(target, w.a.DeclAt(target)).Bases {
+				if lost, ok := w.unresolvedIn(target, source.Span{Start: b.At, End: b.At + len(target.Moved(b.At).Word())}, depth-1); ok {
+					return lost, true
+				}
+			}
+		}
+	}
+	return site{}, false
 }
 
 func (w *walk) fromServer(top *typ, found []Member) []Member {

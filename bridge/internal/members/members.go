@@ -3,7 +3,6 @@
 package members
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -103,6 +102,8 @@ type walk struct {
 	types map[site]*typ
 	// unexpanded are the parts of the visited types that only a type checker can follow.
 	unexpanded []part
+	// arguments are the type arguments of their bases, from which that may take members.
+	arguments []part
 }
 
 // contributor is a type whose members another has at its own depth.
@@ -216,10 +217,4 @@ func (w *walk) promote(top *typ, found []Member, level []*typ) []Member {
 		w.a.Note("not promoted to %s, since two embedded types have them at the same depth: %s", top.name, strings.Join(ambiguous, ", "))
 	}
 	return found
-}
-
-// gap records a part of a type whose members are missing.
-func (w *walk) gap(p part, why string) {
-	text := p.Syntax().OneLine(p.Bytes(), p.span, 80)
-	w.a.Gap(fmt.Sprintf("the members that %s has from %s are missing, since that %s", p.owner, text, why), p.String())
 }

@@ -140,6 +140,9 @@ func (w *walk) basesOf(t *typ) []base {
 				unexpanded = append(unexpanded, source.Span{Start: b.At, End: b.At + len(name.Word())})
 			}
 			add(types, b.Relation)
+			if !declared.Outside && b.Arguments.End > 0 {
+				w.arguments = append(w.arguments, part{declared.Moved(b.Arguments.Start), b.Arguments, t.name})
+			}
 		}
 		for _, span := range unexpanded {
 			w.unexpanded = append(w.unexpanded, part{declared.Moved(span.Start), span, t.name})

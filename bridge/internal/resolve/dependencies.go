@@ -55,8 +55,7 @@ func gapIfNotInstalled(a *attempt.Attempt, spec Spec) {
 // Types is [Anywhere] for what should be a type. It also knows the language's own, such as Map.
 func Types(a *attempt.Attempt, spec Spec) (symbols []*symbol.Symbol, near []string, err error) {
 	symbols, near, err = Anywhere(a, spec)
-	first, _ := utf8.DecodeRuneInString(spec.Name)
-	if len(symbols) == 0 && err == nil && len(spec.Qualifiers) == 0 && unicode.IsUpper(first) {
+	if len(symbols) == 0 && err == nil && len(spec.Qualifiers) == 0 && spec.IsCapitalized() {
 		sites, _ := inModules(a, spec)
 		symbols = symbol.Join(a, sites)
 	}
@@ -111,6 +110,12 @@ func membersNamed(a *attempt.Attempt, types []*symbol.Symbol, name string) (site
 // mayBeType is false of a name that is more likely a module's, such as "os".
 func mayBeType(spec Spec) bool {
 	return len(spec.Qualifiers) > 0 || strings.ToLower(spec.Name) != spec.Name
+}
+
+// IsCapitalized reports whether the last name begins as those of most types do.
+func (s Spec) IsCapitalized() bool {
+	first, _ := utf8.DecodeRuneInString(s.Name)
+	return unicode.IsUpper(first)
 }
 
 // qualifier is all that is written before the last name.

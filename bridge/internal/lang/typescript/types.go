@@ -176,7 +176,11 @@ func (s *shaper) add(n *node, relation lang.Relation) {
 	case n.Is("union_type"):
 		s.addAlternatives(n)
 	case lastName(n) != nil:
-		s.Bases = append(s.Bases, lang.Base{At: s.start + lastName(n).Start, Relation: relation})
+		base := lang.Base{At: s.start + lastName(n).Start, Relation: relation}
+		if arguments := n.Child("type_arguments"); arguments != nil {
+			base.Arguments = s.span(arguments)
+		}
+		s.Bases = append(s.Bases, base)
 	default:
 		s.Computed = append(s.Computed, s.span(n))
 	}
