@@ -126,6 +126,7 @@ func (p *part) moveFiles(from string) {
 		p.checkImporters(from, importing)
 	}
 	p.followDottedModules()
+	p.reviewUnimported(from, importing)
 	p.qualifyAll()
 	p.finish()
 	p.checkCycles()

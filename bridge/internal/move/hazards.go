@@ -2,16 +2,13 @@ package move
 
 import (
 	"bytes"
-	"cmp"
 	"iter"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/implicit"
-	"github.com/lspbridge/lspbridge/bridge/internal/importers"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/modules"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
@@ -157,27 +154,4 @@ func (p *part) replacedAtHome(f *lang.File) iter.Seq2[int, string] {
 			}
 		}
 	}
-}
-
-// reviewMentions lists the strings and settings that may name a moved file or folder.
-func (m *move) reviewMentions(from string) {
-	for _, h := range importers.Mentions(m.a, from) {
-		site := m.siteOf(h)
-		isEdited := slices.ContainsFunc(m.edits[h.Path], func(e source.Edit) bool { return site.OffsetLine(e.Start) == h.Line })
-		text, _ := site.Syntax().TextAt(site.Offset)
-		switch {
-		case isEdited || h.Unlikely:
-		case review.IsProse(h.Path) || site.Language != nil && text.Kind != source.String && text.Kind != source.Directive:
-			m.unchanged = append(m.unchanged, h)
-		default:
-			h.Reason, h.Note = cmp.Or(h.Note, "a string or a setting that may name its old path"), ""
-			m.review = append(m.review, h)
-		}
-	}
-}
-
-func (m *move) siteOf(h format.Hit) attempt.Site {
-	site := m.site(place{h.Path, 0})
-	start, _ := site.LineSpan(h.Line)
-	return site.Moved(start + len(string([]rune(string(site.Line(h.Line)))[:h.Column-1])))
 }

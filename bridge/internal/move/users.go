@@ -41,6 +41,7 @@ func (p *part) followNames() {
 	}
 	p.reviewReplacements(users)
 	p.reviewHomeName()
+	p.reviewUnimportedHome(users)
 }
 
 // search returns the verdicts on one of the cargo's names.

@@ -1,0 +1,77 @@
+package move
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/importers"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/review"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/format"
+)
+
+// This file lists what may find a file by its path, and through no import.
+
+// reviewMentions lists the strings and settings that may name a moved file or folder.
+func (m *move) reviewMentions(from string) {
+	for _, h := range importers.Mentions(m.a, from) {
+		site := m.siteOf(h)
+		isEdited := slices.ContainsFunc(m.edits[h.Path], func(e source.Edit) bool { return site.OffsetLine(e.Start) == h.Line })
+		text, _ := site.Syntax().TextAt(site.Offset)
+		switch {
+		case isEdited || h.Unlikely:
+		case h.Verdict == format.Possible && text.Kind != source.String:
+		case review.IsProse(h.Path) || site.Language != nil && text.Kind != source.String && text.Kind != source.Directive:
+			m.unchanged = append(m.unchanged, h)
+		default:
+			h.Reason, h.Note = cmp.Or(h.Note, "a string or a setting that may name its old path"), ""
+			m.review = append(m.review, h)
+		}
+	}
+}
+
+func (m *move) siteOf(h format.Hit) attempt.Site {
+	site := m.site(place{h.Path, 0})
+	start, _ := site.LineSpan(h.Line)
+	return site.Moved(start + len(string([]rune(string(site.Line(h.Line)))[:h.Column-1])))
+}
+
+// reviewUnimported is for a file or folder that a framework may load by its name, as nothing else does.
+func (p *part) reviewUnimported(from string, importing map[string]bool) {
+	files := attempt.Keep(p.movedFiles(), func(file string) bool { return p.a.Snapshot.File(file).LanguageName() == p.before.Language.Name() })
+	if len(files) == 0 || p.traits.FolderModules {
+		return
+	}
+	for file, imports := range importing {
+		if imports && !p.isMoved(file) {
+			return
+		}
+	}
+	f, to := p.before.File(files[0]), p.moved(from)
+	isStillTest := p.a.IsTest(path.Base(from)) && p.a.IsTest(path.Base(to)) || p.folder != "" && p.a.IsTest(from+"/") && p.a.IsTest(to+"/")
+	provides := f != nil && p.folder == "" && slices.ContainsFunc(f.Syntax.Outline, func(d *source.Decl) bool { return d.Provides })
+	if !isStillTest || provides {
+		p.addReview(place{files[0], 0}, "nothing imports %s, so it may be run or loaded by its path", from)
+	}
+}
+
+// reviewUnimportedHome is the same for a symbol that nothing uses, in such a file.
+func (p *part) reviewUnimportedHome(users []*lang.File) {
+	c := p.cargo
+	importsHome := func(f *lang.File) bool {
+		return slices.ContainsFunc(slices.Collect(f.Scope.Bindings()), func(b *source.Binding) bool {
+			return p.before.Resolve(f.Path, b.Module) == c.home || p.before.Bound(f.Path, b.ImportSpec) == c.home
+		})
+	}
+	if p.traits.FolderModules || p.a.IsTest(c.source().Path) || slices.ContainsFunc(users, importsHome) {
+		return
+	}
+	for _, name := range c.names() {
+		if p.offeredName(name) != "" && len(p.search(name).Sites(format.Reference)) == 0 {
+			p.addReview(at(c.source(), c.named(name)[0].At), "nothing imports %s, so a framework may look for %s there", c.home, name)
+		}
+	}
+}
