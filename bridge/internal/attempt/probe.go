@@ -32,7 +32,7 @@ func (a *Attempt) Show(s *workspace.Source, probe lang.Probe, ask func(shown *Sh
 	}
 	if err == nil {
 		shown := &Shown{a, lease, s, lspclient.Document{Path: s.Abs(), Content: text.New(probe.Src)}}
-		err = lease.Rewind(a.ctx, []servers.Earlier{{Path: s.Abs(), Content: shown.doc.Content, Now: s}}, func() { ask(shown) })
+		err = lease.Probe(a.ctx, s, shown.doc.Content, func() { ask(shown) })
 	}
 	if err != nil {
 		a.fail(s.Path, err)

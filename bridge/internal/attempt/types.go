@@ -70,12 +70,15 @@ func (a *Attempt) StatesType(at Site) bool {
 
 // TypeOfExpression returns the type of an expression, or "" if that is unknown.
 func (a *Attempt) TypeOfExpression(s *workspace.Source, expression source.Span) string {
-	prober, needsName := s.Language.(lang.Prober)
-	if !needsName {
-		return a.hoveredType(SiteAt(s, expression.Start), expression.End, "")
-	}
 	found := ""
-	probe := prober.ExpressionProbe(s.Bytes(), expression)
+	if s.Traits().HoversRanges {
+		found = a.hoveredType(SiteAt(s, expression.Start), expression.End, "")
+	}
+	language, ok := s.Language.(lang.Typed)
+	if found != "" || !ok {
+		return found
+	}
+	probe := language.ExpressionProbe(s.Bytes(), expression)
 	a.Show(s, probe, func(shown *Shown) { found = shown.TypeAt(probe.Names[0]) })
 	return found
 }

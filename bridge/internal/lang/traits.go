@@ -82,6 +82,8 @@ type Traits struct {
 	// LoadsLazily means that a file is read when a request first needs it. Asking for
 	// outlines while idle then makes later searches several times quicker.
 	LoadsLazily bool
+	// HoversRanges means that a hover can be about a whole expression.
+	HoversRanges bool
 	// NotFoundErrors are parts of the errors with which a server says "no name here".
 	NotFoundErrors []string
 	// BrokenInterfaceError is part of a server's objection to renaming a method

@@ -15,6 +15,8 @@ type Typed interface {
 	// ExpressionAt returns the innermost expression that owns the bracket, operator
 	// or literal at an offset.
 	ExpressionAt(path string, src []byte, offset int) (source.Span, bool)
+	// ExpressionProbe gives an expression a name, so that a server can be asked for its type.
+	ExpressionProbe(src []byte, expression source.Span) Probe
 
 	// Shape says where a type gets the members that it does not declare.
 	Shape(path string, src []byte, d *source.Decl) Shape
@@ -76,10 +78,8 @@ type Probe struct {
 	Names []int
 }
 
-// Prober is a [Typed] language in which some questions take code that the workspace lacks.
+// Prober is a [Typed] language whose dependencies are found by showing a server code that uses them.
 type Prober interface {
-	// ExpressionProbe gives an expression a name, so that a server can be asked for its type.
-	ExpressionProbe(src []byte, expression source.Span) Probe
 	// NameProbe adds code that uses a qualified name as a person wrote it, such as
 	// "requests.Session". It has one name for each way to read that, the likeliest
 	// first, and none if the text is no such name.

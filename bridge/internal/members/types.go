@@ -87,6 +87,9 @@ func (w *walk) typeAt(at site) *typ {
 			w.types[s] = t
 			t.parts = append(t.parts, symbol.Declared{Site: s, Decl: d})
 			t.shapes = append(t.shapes, shapeOf(s, d))
+			if !s.Syntax().Parsed {
+				w.a.Gap("there is no parser for the file of "+d.Name+", so members that are declared elsewhere may be missing", s.Path)
+			}
 			if s.Syntax().ErrorIn(d.Span) && !s.Outside {
 				w.a.GapIfBroken(s.Source)
 			}

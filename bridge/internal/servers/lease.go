@@ -67,6 +67,9 @@ func (l *Lease) Hold(ctx context.Context, sources ...*workspace.Source) error {
 				return err
 			}
 		}
+		if s.Outside {
+			l.server.libraries.paths.Store(s.Abs(), nil)
+		}
 		if err := l.Open(Document(s)); err != nil {
 			return err
 		}

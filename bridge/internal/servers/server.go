@@ -33,6 +33,7 @@ type server struct {
 	starting   atomic.Bool
 	synced     atomic.Pointer[syncState]
 	outside    outside
+	libraries  openLibraries
 	// waiting counts the users that wait to have the server to themselves.
 	waiting atomic.Int32
 	// turn orders changes and the opening of documents. A channel can be

@@ -254,6 +254,7 @@ func (s *Set) release(srv *server) {
 	srv.released = make(chan struct{})
 	if srv.users--; srv.users == 0 {
 		if client, _ := srv.supervisor.Current(); client != nil {
+			srv.libraries.closeAfterProbe(client)
 			client.Trim(MaxOpenDocuments)
 		}
 	}

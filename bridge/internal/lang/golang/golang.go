@@ -33,6 +33,7 @@ func New() Language {
 		FixedQualifiers:    true,
 		FolderModules:      true,
 		Relatives:          lang.RelativesIncluded,
+		HoversRanges:       true,
 		ListsAliases:       true,
 		// The last message is that of servers.ErrNeverBuilt. The others are those of gopls 0.23.
 		NotFoundErrors:       []string{"no identifier found", "no object found", "no type information", "references to builtin", "out of every build"},

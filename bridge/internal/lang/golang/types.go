@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -15,13 +16,16 @@ import (
 var _ lang.Typed = Language{}
 
 // TypeInHover reads "var x T", "field X T `tag` // size=8" and "const X T = 1". For
-// an expression, gopls 0.23 gives the type alone, as prose.
+// an expression, gopls 0.23 gives the type alone, as prose, or the value if it is constant.
 func (Language) TypeInHover(hover, name string) string {
 	code := ""
 	if entries := generic.HoverEntries(hover); len(entries) > 0 {
 		code = entries[0]
 	} else if name == "" {
 		code = withoutEscapes(strings.TrimSpace(hover))
+		if isConstant(code) {
+			return ""
+		}
 	}
 	if end := generic.IndexOutside(code, " //", " = ", " `", ` "`); end >= 0 {
 		code = code[:end]
@@ -38,6 +42,11 @@ func (Language) TypeInHover(hover, name string) string {
 		return ""
 	}
 	return code
+}
+
+func isConstant(prose string) bool {
+	value := strings.TrimLeft(prose, "(-")
+	return value == "" || value == "true" || value == "false" || strings.ContainsAny(value[:1], "0123456789'\"") || strings.Contains(value, "U+")
 }
 
 // functionType takes the receiver and the name out of "(s *Store) Len() int".
@@ -85,6 +94,13 @@ func (Language) ExpressionAt(_ string, src []byte, offset int) (source.Span, boo
 		return span, true
 	}
 	return source.Span{}, false
+}
+
+// ExpressionProbe assigns the expression in a function that stands in its place.
+func (Language) ExpressionProbe(src []byte, e source.Span) lang.Probe {
+	before := fmt.Sprintf("%s(func() { ", src[:e.Start])
+	text := fmt.Sprintf("%s%s := %s })%s", before, lang.ProbeName, src[e.Start:e.End], src[e.End:])
+	return lang.Probe{Src: []byte(text), Names: []int{len(before)}}
 }
 
 // Shape implements [lang.Typed].

@@ -19,6 +19,7 @@ func TestTypeInHover(t *testing.T) {
 	}
 	for prose, want := range map[string]string{
 		"(\\*os.File, error)\n": "(*os.File, error)", "func() error\n": "func() error", "\\[]int\n": "[]int", "": "",
+		"16, U+0010, control\n": "", "-2\n": "", "\\\"a\\\"\n": "",
 	} {
 		if got := New().TypeInHover(prose, ""); got != want {
 			t.Errorf("%s: got %q, want %q", prose, got, want)
