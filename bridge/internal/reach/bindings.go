@@ -1,7 +1,6 @@
 package reach
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
@@ -26,6 +25,7 @@ func (g *Graph) expandBinding(n *node) {
 	if len(home.importers) == 0 && !g.imports.IsGlobal(home.File) {
 		mentions = within(mentions, home)
 	}
+	isFunction := slices.ContainsFunc(g.declarations[n.name], func(d declared) bool { return d.file == home && d.Is(source.Function) })
 	hidden := parameterScopes(within(mentions, home))
 	for _, m := range mentions {
 		switch {
@@ -34,14 +34,14 @@ func (g *Graph) expandBinding(n *node) {
 		case m.role.Has(source.Member):
 			g.addQualifiedUse(n, m)
 		case m.file != home:
-			isUnpacked := m.role.Has(source.Key|source.Shorthand) && m.role.Has(source.Declares|source.Write) && slices.Contains(home.importers, m.file)
-			if isUnpacked || g.imports.IsGlobal(home.File) {
+			if isUnpacked(m) && slices.Contains(home.importers, m.file) || g.imports.IsGlobal(home.File) {
 				g.usedAt(n, m, likely)
 			}
 		case m.role.Has(source.DefaultExport) && !m.role.Has(source.Call):
 			n.usedBy(g.bindingOf(home, g.traits.DefaultName), free)
 		case home.Exports[int(m.offset)] != "":
 			n.usedBy(g.bindingOf(home, home.Exports[int(m.offset)]), free)
+		case isFunction && !m.role.Has(source.InFunction) && isOnlyOwner(m):
 		case isPlainUse(m) && !slices.ContainsFunc(hidden, func(scope source.Span) bool { return scope.Contains(int(m.offset)) }):
 			g.addUse(n, m, certain)
 		}
@@ -77,27 +77,40 @@ func isPlainUse(m mention) bool {
 
 // addUse passes over a name that only gives a type. That makes no object, and runs no code.
 func (g *Graph) addUse(n *node, m mention, cost int) {
-	if g.changedTypes[n.name] || !isAnnotation(m) {
+	if g.changedTypes[n.name] || !g.isAnnotation(m) {
 		g.usedAt(n, m, cost)
 	}
 }
 
-// isAnnotation is false under a decorator, since a framework may make an object of the type that it finds there.
-func isAnnotation(m mention) bool {
-	offset := int(m.offset)
-	d := unitAround(m.file.syntax.Outline, offset)
-	if d == nil || m.role.Has(source.Call) {
-		return false
+// isAnnotation is false where a framework may make an object of the type that it finds:
+// under a decorator, or in a class that extends a library's.
+func (g *Graph) isAnnotation(m mention) bool {
+	d := unitAround(m.file.syntax.Outline, int(m.offset))
+	if d == nil || d.Is(source.Interface, source.Type) {
+		return d != nil || m.role.Has(source.OnlyType)
 	}
-	if d.Is(source.Interface, source.Type) {
+	switch {
+	case !m.role.Has(source.OnlyType):
+		return false
+	case d.Is(source.Class):
+		return len(d.Decorators) == 0 && !g.hasLibraryBase(declared{m.file, d})
+	case int(m.offset) >= d.HeaderEnd:
 		return true
+	case d.Parent != nil:
+		return len(d.Parent.Decorators) == 0
 	}
-	isDecorated := len(d.Decorators) > 0 && !isMethod(d) || d.Parent != nil && len(d.Parent.Decorators) > 0
-	if !d.Is(source.Function, source.Method, source.Constructor) || isDecorated || offset < d.At || offset >= d.HeaderEnd {
-		return false
-	}
-	before := m.file.Bytes()[d.At:offset]
-	return !bytes.Contains(before[bytes.LastIndexByte(before, ':')+1:], []byte("="))
+	return len(d.Decorators) == 0
+}
+
+// isUnpacked is true of the "name" of "const {name} = object".
+func isUnpacked(m mention) bool {
+	return m.role.Has(source.Key) && !m.role.Has(source.Declares) || m.role.Has(source.Shorthand) && m.role.Has(source.Declares|source.Write)
+}
+
+// isOnlyOwner is true of the f of "f.label = 1", which neither calls f nor passes it on.
+func isOnlyOwner(m mention) bool {
+	next := m.file.syntax.RoleAt(m.file.syntax.NameAfter(int(m.offset)))
+	return next.Has(source.OnName) && !next.Has(source.Call)
 }
 
 func (g *Graph) addImport(n *node, m mention) {
@@ -107,7 +120,15 @@ func (g *Graph) addImport(n *node, m mention) {
 	}
 	imported, _ := m.file.syntax.ImportAt(offset)
 	isOwnExport := m.file == n.file && imported.Module == ""
+	// "from . import cli" takes the module, or else what the package passes on, and no name in the module.
+	if g.traits.PackageFile != "" && n.file.module == n.name && attempt.Last(words(imported.Module)) != n.name {
+		return
+	}
 	if !isOwnExport && !slices.Contains(g.targetsAt(m.file, offset), n.file) {
+		return
+	}
+	if m.role.Has(source.InFunction) { // Only that function has the name.
+		g.usedAt(n, m, certain)
 		return
 	}
 	name := n.name

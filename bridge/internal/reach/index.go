@@ -66,6 +66,8 @@ type index struct {
 	names map[string]*[]mention
 	// quotes are listed under each of their words.
 	quotes map[string][]quote
+	// scripts are the strings of tests that hold a program, under each of their words.
+	scripts map[string][]mention
 	// affixes are the fixed starts and ends of computed names.
 	affixes []quote
 	// declarations leaves out locals.
@@ -75,7 +77,8 @@ type index struct {
 func (g *Graph) readFiles() {
 	files := attempt.Keep(g.a.Snapshot.Code(), func(f *workspace.File) bool { return !f.Ignored && f.LanguageName() == g.language.Name() })
 	g.index = index{
-		byFile: map[*workspace.File]*file{}, names: map[string]*[]mention{}, quotes: map[string][]quote{}, declarations: map[string][]declared{},
+		byFile: map[*workspace.File]*file{}, names: map[string]*[]mention{}, quotes: map[string][]quote{},
+		scripts: map[string][]mention{}, declarations: map[string][]declared{},
 	}
 	for _, f := range attempt.Map(files, g.read) {
 		if f == nil {
@@ -149,16 +152,24 @@ func (x *index) addQuotes(f *file) {
 			x.addQuote(q)
 		}
 	}
+	scriptEnd := -1 // A program may go on in the next string.
 	for _, text := range f.syntax.Texts {
 		content := src[text.Start:text.End]
 		switch {
 		case text.Kind != source.String:
 		case bytes.Contains(content, []byte("{{")) || bytes.Contains(content, []byte("{%")):
 			x.addTemplate(f, text.Span)
+		case f.isTest && (hasImport(content) || scriptEnd >= 0 && len(bytes.Trim(src[scriptEnd:text.Start], " \t\r\n+")) == 0):
+			scriptEnd = text.End
+			x.addScript(f, text.Span)
 		case len(content) <= longestQuote && !bytes.ContainsAny(content, " \n"):
 			x.addQuote(quote{mention: mention{f, int32(text.Start), 0}, text: unquoted(string(content))})
 		}
 	}
+}
+
+func hasImport(text []byte) bool {
+	return bytes.Contains(text, []byte("import ")) || bytes.Contains(text, []byte("require("))
 }
 
 // unquoted drops the quotes of a string, and any prefix before them.
@@ -180,6 +191,14 @@ func (x *index) addTemplate(f *file, text source.Span) {
 		if src[at-1] == '.' && source.IsNameByte(src[at]) {
 			x.add([]byte(source.WordAt(src, at)), mention{f, int32(at), source.Member})
 		}
+	}
+}
+
+// addScript notes each word of a string that holds a program, which a test may write to a file and run.
+func (x *index) addScript(f *file, text source.Span) {
+	script := strings.ReplaceAll(string(f.Bytes()[text.Start:text.End]), `\n`, " ")
+	for _, word := range words(script) {
+		x.scripts[word] = append(x.scripts[word], mention{file: f, offset: int32(text.Start)})
 	}
 }
 

@@ -30,14 +30,13 @@ func (g *Graph) expandMethod(n *node, others map[attempt.Site]bool) {
 		return
 	}
 	isNamed := g.isNamed(n)
-	if !isNamed {
-		n.usedBy(g.anyLookup(), free)
-	}
 	switch {
 	case hasOwner && g.runsUnnamed(d, owner, isNamed):
 		n.usedBy(g.unitOf(owner), likely)
 	case !hasOwner && !isNamed: // It belongs to an object that is declared elsewhere.
 		n.usedBy(g.loadOf(d.file), guessed)
+	case !isNamed:
+		n.usedBy(g.anyLookup(), free)
 	}
 }
 
@@ -92,11 +91,13 @@ func (g *Graph) addUsesOnAnyObject(n *node, name string, others map[attempt.Site
 		cost = likely
 	}
 	for _, m := range g.mentions(name) {
-		isUnpacked := m.role.Has(source.Key|source.Shorthand) && m.role.Has(source.Declares|source.Write)
 		isOnSelf := m.role.Has(source.OnSelf|source.OnSuper) && classAround(m).Decl != nil
-		if (m.role.Has(source.Member) || isUnpacked) && !isOnSelf && !others[m.site()] && !g.isOnLibrary(m) {
+		if (m.role.Has(source.Member) || isUnpacked(m)) && !isOnSelf && !others[m.site()] && !g.isOnLibrary(m) {
 			g.usedAt(n, m, cost)
 		}
+	}
+	for _, m := range g.scripts[name] {
+		g.usedAt(n, m, guessed)
 	}
 	for _, q := range g.quotes[name] {
 		_, endsInName := cutName(q.text, name)

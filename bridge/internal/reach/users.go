@@ -98,6 +98,9 @@ func (g *Graph) isNamed(n *node) bool {
 
 // addQuotedUses follows strings such as "shop.tasks.send" and getattr(tasks, "send").
 func (g *Graph) addQuotedUses(n *node, d declared) {
+	for _, m := range g.scripts[d.Name] {
+		g.usedAt(n, m, guessed)
+	}
 	module := attempt.ModulePath(d.file.Source)
 	for _, q := range g.quotes[d.Name] {
 		before, endsInName := cutName(q.text, d.Name)
@@ -162,16 +165,20 @@ func (g *Graph) addDecoratorUses(n *node, d declared, reason string) {
 	if isNamed && g.isOnlyWrapped(d) {
 		return
 	}
-	n.doubt = d.Qualified() + ": " + reason
+	isKept := false
 	for _, decorator := range d.Decorators {
 		object, _, isMember := strings.Cut(decorator, ".")
 		for _, keeper := range g.visibleFrom(d.file, object) {
-			if isMember && keeper.Is(source.Variable, source.Constant) || !isMember && !g.wraps(keeper) {
-				isNamed = isNamed || isMember
+			if isMember && keeper.Is(source.Variable, source.Constant) {
+				isKept = true
 				n.usedBy(g.unitOf(keeper), likely)
 			}
 		}
 	}
+	if isKept {
+		return
+	}
+	n.doubt = d.Qualified() + ": " + reason
 	if !isNamed {
 		n.usedBy(g.loadOf(d.file), guessed)
 	}
@@ -233,6 +240,9 @@ func (g *Graph) addUnnamedUses(n *node, d declared) {
 		}
 	}
 	g.addModuleQuotes(n, d.file)
+	if n.callsAtLoad && !d.Callable {
+		n.doubt = d.Name + " is computed when its file is loaded, perhaps for an effect that any test may see"
+	}
 	if len(d.Bases) > 0 && !d.file.isTest && d.Is(source.Class) {
 		n.doubt = "no code names the class " + d.Name + ", so a framework may find it"
 	}

@@ -11,7 +11,11 @@ import (
 // A testSet has one bit for each test. In a larger suite neighbours share a bit, which can only add tests.
 type testSet [16]uint64
 
-const setSize = len(testSet{}) * 64
+// setSize leaves the last bit for atLoad.
+const setSize = len(testSet{})*64 - 1
+
+// atLoad stands for loading every file, as if that were one more test.
+var atLoad = testSet{len(testSet{}) - 1: 1 << 63}
 
 func (s testSet) union(other testSet) testSet {
 	for i := range s {
@@ -47,15 +51,8 @@ type Doubt struct {
 func (g *Graph) Walk(deadline time.Time) ([]Test, []Doubt) {
 	isDone := g.explore(deadline)
 	g.spreadLive()
-	// A call at load that fails breaks every importer, even if no test uses its result.
-	for _, n := range g.all {
-		if n.callsAtLoad && n.distance > 0 && n.live.isEmpty() {
-			n.usedBy(g.loadOf(n.file), guessed)
-		}
-	}
-	isDone = g.explore(deadline) && isDone
-	g.spreadLive()
 	g.spreadOpen()
+	g.addLoadingTests()
 
 	tests := make([]Test, len(g.tests))
 	var passedOver testSet
@@ -84,9 +81,6 @@ func (n *node) findUsers() {
 
 // explore finds the users of all that the starts lead to, nearest first, and then those of their classes.
 func (g *Graph) explore(deadline time.Time) (isDone bool) {
-	for _, n := range g.all {
-		n.distance = 0
-	}
 	var classes []*node
 	// queues holds the nodes at each distance.
 	queues := [][]*node{nil, slices.Clone(g.starts)}
@@ -174,6 +168,9 @@ func (g *Graph) spreadLive() {
 	})
 	spread(first, func(n *node) []*node {
 		live := n.liveUsers()
+		if n.callsAtLoad {
+			live = live.union(atLoad)
+		}
 		if n.class != nil {
 			live = live.intersection(n.class.live)
 		}
@@ -213,6 +210,42 @@ func (g *Graph) spreadOpen() {
 	})
 }
 
+// addLoadingTests makes sure that some chosen test loads each file which may call the changed code while it
+// is loaded. A failure there breaks every test that does, whether or not it uses the result.
+func (g *Graph) addLoadingTests() {
+	testsIn := map[string][]int{}
+	for i, t := range g.tests {
+		testsIn[t.Path] = append(testsIn[t.Path], i)
+	}
+	isChosen := func(test int) bool { return !g.tests[test].node.open.intersection(g.setOf(test)).isEmpty() }
+	isLoaded := map[*file]bool{}
+	for _, n := range g.all {
+		if !n.callsAtLoad || n.open.intersection(atLoad).isEmpty() || isLoaded[n.file] {
+			continue
+		}
+		isLoaded[n.file] = true
+		var loading []int
+		seen := map[*file]bool{n.file: true}
+		for queue := []*file{n.file}; len(queue) > 0; queue = queue[1:] {
+			tests := testsIn[queue[0].Path]
+			if slices.ContainsFunc(tests, isChosen) {
+				loading = nil
+				break
+			}
+			loading = append(loading, tests...)
+			for _, importer := range queue[0].importers {
+				if !seen[importer] {
+					seen[importer], queue = true, append(queue, importer)
+				}
+			}
+		}
+		if len(loading) > 0 {
+			nearest := g.tests[loading[0]].node
+			nearest.open, nearest.distance = g.setOf(loading[0]), n.distance+guessed
+		}
+	}
+}
+
 // doubts leaves out those that could add no test but the chosen ones.
 func (g *Graph) doubts(passedOver testSet) (doubts []Doubt) {
 	matters := func(n *node) bool { return !n.open.intersection(passedOver).isEmpty() }
@@ -237,7 +270,7 @@ func (g *Graph) doubts(passedOver testSet) (doubts []Doubt) {
 		// Some tests use a member of this name, and were left out because they seem to have no such object.
 		if n.class.doubt != "" {
 			add(n.class.doubt, n.class)
-		} else if n.class.live.isEmpty() && n.distance == 1 && !g.traits.NoLookupByName {
+		} else if n.class.live.union(atLoad) == atLoad && n.distance == 1 && !g.traits.NoLookupByName {
 			add("tests use a member named "+n.decl.Name+", but none is seen to make a "+n.class.decl.Name, n.class)
 		}
 	}

@@ -61,6 +61,8 @@ const (
 	Unnamed
 	// Spreads is a Call with labels that the text does not show: x(**options).
 	Spreads
+	// OnlyType stands in an annotation, or is the class that a value is tested against.
+	OnlyType
 
 	// The next roles tell a reader what a use does. Unlike Write, they say nothing about binding.
 

@@ -18,6 +18,9 @@ func (r *reader) name(n *node, in scope) {
 	if in.local {
 		role |= source.InFunction
 	}
+	if r.isOnlyType(n) {
+		role |= source.OnlyType
+	}
 	r.file.AddName(n.Start, role)
 	if n.IsField("name", "keyword_argument") {
 		r.linkLabel(n)
@@ -66,6 +69,18 @@ func (r *reader) role(n *node, in scope) source.Role {
 		role |= source.Write | source.Declares
 	}
 	return role
+}
+
+// isOnlyType stops at the call in "Annotated[int, Depends(f)]", whose arguments are values.
+func (r *reader) isOnlyType(n *node) bool {
+	for n.Parent.Is("attribute", "subscript", "binary_operator", "tuple", "list", "generic_type", "member_type") {
+		n = n.Parent
+	}
+	if n.Parent.Is("argument_list") && n != n.Parent.Item() {
+		function := r.text(n.Parent.Parent.First)
+		return function == "isinstance" || function == "issubclass"
+	}
+	return n.Parent.Is("type")
 }
 
 // linkLabel ties the a of f(a=1) to f, and that of type(self)(a=1) to type.

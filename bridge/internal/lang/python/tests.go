@@ -140,10 +140,11 @@ func fewestNames(tests []lang.Test, shared int) (covering [][]string) {
 func (Language) Dynamics(file *source.File, src []byte) lang.Dynamics {
 	found := lang.Dynamics{Spawns: lang.NamesAmong(file, src, "subprocess", "runpy", "Popen", "check_output"), Main: mainBlock(file, src)}
 	for _, offset := range lang.NamesAmong(file, src, "getattr", "globals") {
-		line := source.Span{Start: offset, End: source.LineEnd(src, offset)}
-		hasFixedPart := slices.ContainsFunc(file.QuotedNames, func(quoted source.QuotedName) bool { return line.Contains(quoted.Start) })
+		next := file.NameAfter(offset)
+		arguments := source.Span{Start: offset, End: source.LineEnd(src, max(next, offset))}
+		hasFixedPart := slices.ContainsFunc(file.QuotedNames, func(quoted source.QuotedName) bool { return arguments.Contains(quoted.Start) })
 		if file.RoleAt(offset).Has(source.Call) && !hasFixedPart {
-			object := src[min(offset+len("getattr("), len(src)):]
+			object := src[max(next, offset):]
 			onSelf := bytes.HasPrefix(object, []byte("self,")) || bytes.HasPrefix(object, []byte("cls,"))
 			found.Lookups = append(found.Lookups, lang.Lookup{Offset: offset, OnSelf: onSelf})
 		}

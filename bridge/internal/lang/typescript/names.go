@@ -40,6 +40,10 @@ func (r *reader) name(n *node, in scope) {
 	if in.local {
 		role |= source.InFunction
 	}
+	isTested := n.IsField("right", "binary_expression") && n.Previous.Is("instanceof")
+	if isTested || n.Is("type_identifier") && !role.Has(source.Declares) {
+		role |= source.OnlyType
+	}
 	if role.Has(source.Parameter) && r.javaScript && hasOnlyDefault(n) {
 		role |= source.Guessed
 	}
