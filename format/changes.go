@@ -67,8 +67,9 @@ type Tests struct {
 	Total int `json:"total"`
 	// Chosen come nearest to the change first.
 	Chosen []TestCase `json:"chosen"`
-	// Commands run the chosen tests. They run whole files where naming each test would take too long a line.
-	Commands []string `json:"commands"`
+	// Commands run the chosen tests. WholeFiles means that they run others too, since naming each would take too long a line.
+	Commands   []string `json:"commands"`
+	WholeFiles bool     `json:"whole_files,omitempty"`
 	// FirstCommands run only the nearest few, if many are chosen.
 	FirstCommands []string `json:"first_commands,omitempty"`
 	// Sure means that Unsure is empty. Otherwise AllCommands run every test.

@@ -150,7 +150,7 @@ func (p *reviewPage) addTests(room int) {
 	}
 	switch {
 	case len(t.Chosen) > 0:
-		addCommands(fmt.Sprintf("tests that reach the change (%d of %d):", len(t.Chosen), t.Total), t.Commands)
+		addCommands(fmt.Sprintf("tests that reach the change (%d of %d%s):", len(t.Chosen), t.Total, when(t.WholeFiles, "; some files are run whole")), t.Commands)
 	case t.Total > 0:
 		p.addLine("", fmt.Sprintf("none of %s is known to reach the change", plural(t.Total, "test")))
 	case len(p.Symbols) > 0:

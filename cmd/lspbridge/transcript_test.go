@@ -80,7 +80,7 @@ func (p *project) replay(transcript string) string {
 }
 
 // step also knows "changes", which shows the lines changed since the start and
-// then undoes them, "write FILE TEXT", and "fill FOLDER", which makes a folder large.
+// then undoes them (with a flag it is the command), "write FILE TEXT", and "fill FOLDER", which makes a folder large.
 func (p *project) step(args []string) string {
 	switch args[0] {
 	case "write":
@@ -92,6 +92,9 @@ func (p *project) step(args []string) string {
 		}
 		return ""
 	case "changes":
+		if len(args) > 1 {
+			break
+		}
 		var shown strings.Builder
 		for line := range strings.Lines(p.gitOutput("diff", "-U0", "--no-prefix")) {
 			if strings.HasPrefix(line, "+++ ") {

@@ -33,6 +33,8 @@ type reviewer struct {
 	mustCheck, mayCheck []string
 	// stale is the code that still names something removed.
 	stale []site
+	// brokenImporters may import a file that is gone.
+	brokenImporters []*workspace.Source
 	// undecided are the names that may be unused, and were not searched for.
 	undecided []string
 }
@@ -60,14 +62,14 @@ func Answer(a *attempt.Attempt, base string) (*format.Answer, error) {
 	defer stop()
 	r.a = limited
 	review.Leftovers = r.leftovers()
+	r.findBrokenImporters()
 	r.findUsers()
 	review.Unused = r.unused()
 	if limited.OutOfTime() {
 		a.Gap("time ran out, so users, leftovers or unused symbols may be missing; ask again")
 	}
 	r.a = a
-	review.Tests = r.tests()
-	errors := diagnostics.Since(a, head, r.mustCheck, r.mayCheck)
+	errors := diagnostics.Since(a, head, r.mustCheck, r.mayCheck, func() { review.Tests = r.tests() })
 	review.NewErrors, review.UncheckedDependents, answer.Checked = errors.Errors, errors.Unchecked, errors.Checked
 	for _, c := range r.symbols {
 		if !c.isImplied {

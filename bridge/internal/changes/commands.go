@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
@@ -8,33 +9,83 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
-// commandLines returns the lines that run the chosen tests, for a POSIX shell at the root.
-// Where they would be too long, they run the whole of each file in which the most are chosen.
-func commandLines(tester lang.Tester, tree *lang.Tree, all []reach.Test) (lines []string, doubt string) {
-	tests := make([]lang.Test, len(all))
+// This file writes the commands that run some tests.
+
+// longestCommand is the length that the commands of one language should keep to.
+const longestCommand = 2500
+
+// A suite is all the tests of a language. A choice of them is a list of their numbers.
+type suite struct {
+	tester lang.Tester
+	tree   *lang.Tree
+	tests  []reach.Test
+}
+
+// A run is lines for a POSIX shell at the root.
+type run struct {
+	lines []string
+	doubt string
+	// isWider means that it runs some files whole, to keep the lines short.
+	isWider bool
+}
+
+func (r run) fits() bool { return len(strings.Join(r.lines, "\n")) <= longestCommand }
+
+func (s suite) run(chosen []int) (r run) {
+	tests := make([]lang.Test, len(s.tests))
+	for i, test := range s.tests {
+		tests[i] = lang.Test{Path: test.Path, Names: test.Names}
+	}
+	for _, i := range chosen {
+		tests[i].Chosen = true
+	}
+	var commands []lang.Command
+	commands, r.doubt = s.tester.TestCommands(s.tree, tests)
+	for _, command := range commands {
+		r.lines = append(r.lines, commandLine(command))
+	}
+	return r
+}
+
+func (s suite) runAll() run { return s.run(s.where(func(reach.Test) bool { return true })) }
+
+func (s suite) where(isWanted func(reach.Test) bool) (numbers []int) {
+	for i, test := range s.tests {
+		if isWanted(test) {
+			numbers = append(numbers, i)
+		}
+	}
+	return numbers
+}
+
+// shortRun takes whole files, beginning with those in which most tests are chosen, until the lines fit.
+func (s suite) shortRun(chosen []int) run {
 	inFile, chosenInFile := map[string]int{}, map[string]int{}
-	for i, test := range all {
-		tests[i] = test.Test
+	for _, test := range s.tests {
 		inFile[test.Path]++
-		if test.Chosen {
-			chosenInFile[test.Path]++
-		}
 	}
-	for _, share := range []float64{1, 0.75, 0.5, 0.25, 0} {
-		for i, test := range tests {
-			tests[i].Chosen = test.Chosen || float64(chosenInFile[test.Path]) > share*float64(inFile[test.Path])
-		}
-		var commands []lang.Command
-		commands, doubt = tester.TestCommands(tree, tests)
-		lines = nil
-		for _, command := range commands {
-			lines = append(lines, commandLine(command))
-		}
-		if len(strings.Join(lines, "\n")) <= longestCommand {
-			break
-		}
+	for _, i := range chosen {
+		chosenInFile[s.tests[i].Path]++
 	}
-	return lines, doubt
+	exact := s.run(chosen)
+	r := exact
+	for quarters := 3; quarters >= 0 && !r.fits(); quarters-- {
+		whole := s.where(func(test reach.Test) bool { return 4*chosenInFile[test.Path] > quarters*inFile[test.Path] })
+		r = s.run(slices.Concat(chosen, whole))
+	}
+	if !r.fits() && 2*len(chosen) > len(s.tests) {
+		r = s.runAll()
+	}
+	r.isWider = !slices.Equal(r.lines, exact.lines)
+	return r
+}
+
+// fitting drops the last of some tests until their run fits.
+func (s suite) fitting(chosen []int) []int {
+	for len(chosen) > 1 && !s.run(chosen).fits() {
+		chosen = chosen[:len(chosen)*3/4]
+	}
+	return chosen
 }
 
 // commandLine leaves the shell in the folder where it was.

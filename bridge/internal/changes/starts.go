@@ -30,11 +30,9 @@ func (r *reviewer) addStarts(g *reach.Graph) {
 			startAtImports(g, f)
 			startAtStatements(g, f)
 		}
-		if f.old != nil && f.old.Language != nil && (f.now == nil || f.old.Path != f.path) {
-			for _, importer := range r.importersOfDeleted(f.old) {
-				g.StartAtLoad(importer)
-			}
-		}
+	}
+	for _, importer := range r.brokenImporters {
+		g.StartAtLoad(importer)
 	}
 }
 
@@ -56,23 +54,6 @@ func (r *reviewer) startAtSymbol(g *reach.Graph, c *symbolChange) {
 			g.StartAt(attempt.SiteAt(c.now.file, d.At), c.others)
 		}
 	}
-}
-
-// importersOfDeleted returns the files with an import that still spells the name of a module.
-func (r *reviewer) importersOfDeleted(old *workspace.Source) (importers []*workspace.Source) {
-	if old.Traits().FolderModules && len(r.a.Snapshot.Under(path.Dir(old.Path))) > 0 {
-		return nil
-	}
-	for _, m := range r.a.MatchesIn(old.LanguageName(), attempt.ModuleName(old)) {
-		isInImport := func(offset int) bool {
-			_, ok := m.Syntax().ImportAt(offset)
-			return ok
-		}
-		if slices.ContainsFunc(m.Offsets, isInImport) {
-			importers, r.mustCheck = append(importers, m.Source), append(r.mustCheck, m.Path)
-		}
-	}
-	return importers
 }
 
 // importedNames returns the module from which a file gets each name. An import that binds

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
@@ -20,12 +21,12 @@ import (
 // This file chooses the tests to run, and says where that choice is unsure.
 
 const (
-	// mostChosen bounds the tests of one language. Beyond it the nearest are taken.
-	mostChosen = 1000
+	// If more than mostChosen tests of one language may reach a change, up to fewChosen of the nearest are taken.
+	mostChosen, fewChosen = 2500, 200
+	// mostDoubts bounds those of one walk, of which one is enough to make it unsure.
+	mostDoubts = 10
 	// mostFirst is how many tests a quick first run has. It is offered if four times as many are chosen.
 	mostFirst = 10
-	// longestCommand is the length past which a command names whole files, and not single tests.
-	longestCommand = 2000
 )
 
 func (r *reviewer) tests() format.Tests {
@@ -39,10 +40,10 @@ func (r *reviewer) tests() format.Tests {
 		}
 		r.addStarts(g)
 		tests, doubts := g.Walk(time.Now().Add(time.Until(r.a.Deadline()) / 2))
-		for _, doubt := range doubts {
+		for _, doubt := range doubts[:min(len(doubts), mostDoubts)] {
 			found.Unsure = append(found.Unsure, doubtAt(doubt.Reason, doubt.At))
 		}
-		r.addTests(&found, languages[name].(lang.Tester), tests)
+		r.addTests(&found, suite{languages[name].(lang.Tester), r.tree(), tests})
 	}
 	if len(found.Chosen) < found.Total {
 		found.Unsure = slices.Concat(r.doubtsAboutFiles(), found.Unsure, r.doubtsAboutTexts())
@@ -96,70 +97,70 @@ func (r *reviewer) mayBeRead(file string) bool {
 	return false
 }
 
-func (r *reviewer) addTests(found *format.Tests, tester lang.Tester, tests []reach.Test) {
-	tree := r.tree()
-	commands := func(tests []reach.Test) []string {
-		lines, doubt := commandLines(tester, tree, tests)
-		if guess := (format.Doubt{Reason: doubt}); doubt != "" && !slices.Contains(found.Unsure, guess) {
-			found.Unsure = append(found.Unsure, guess)
+func (r *reviewer) addTests(found *format.Tests, s suite) {
+	doubt := func(reason string) {
+		if d := (format.Doubt{Reason: reason}); reason != "" && !slices.Contains(found.Unsure, d) {
+			found.Unsure = slices.Insert(found.Unsure, 0, d)
 		}
-		return lines
 	}
-	reached := len(attempt.Keep(tests, isChosen))
-	if reached > mostChosen && reached < len(tests) || reached > 4*mostChosen {
-		tests = nearest(tests, mostChosen/10)
-		reason := fmt.Sprintf("%d tests may reach the change, so only the nearest are named", reached)
-		found.Unsure = slices.Insert(found.Unsure, 0, format.Doubt{Reason: reason})
+	chosen := r.nearestFirst(s.tests)
+	if reached := len(chosen); reached > mostChosen {
+		chosen = s.fitting(chosen[:fewChosen])
+		doubt(fmt.Sprintf("%d tests may reach the change, so only the nearest are named", reached))
 	}
-	chosen := attempt.Keep(tests, isChosen)
-	slices.SortStableFunc(chosen, func(x, y reach.Test) int { return cmp.Compare(x.Distance, y.Distance) })
-	for _, test := range chosen {
-		name := strings.Join(test.Names, ".")
-		found.Chosen = append(found.Chosen, format.TestCase{Path: test.Path, Line: test.At.LineNumber(), Name: name, Distance: test.Distance})
+	for _, i := range chosen {
+		test := s.tests[i]
+		found.Chosen = append(found.Chosen, format.TestCase{Path: test.Path, Line: test.At.LineNumber(), Name: strings.Join(test.Names, "."), Distance: test.Distance})
 		if view := r.a.View(test.At.Source); !view.IsDefault() {
-			doubt := format.Doubt{Reason: fmt.Sprintf("the command leaves out tests that are built only with %s", view.Variant)}
-			if !slices.Contains(found.Unsure, doubt) {
-				found.Unsure = append(found.Unsure, doubt)
-			}
+			doubt(fmt.Sprintf("the command leaves out tests that are built only with %s", view.Variant))
 		}
 	}
-	found.Total += len(tests)
-	found.Commands = append(found.Commands, commands(tests)...)
+	found.Total += len(s.tests)
+	run := s.shortRun(chosen)
+	found.Commands, found.WholeFiles = append(found.Commands, run.lines...), found.WholeFiles || run.isWider
+	doubt(run.doubt)
 	if len(chosen) >= 4*mostFirst {
-		found.FirstCommands = append(found.FirstCommands, commands(nearest(tests, mostFirst))...)
+		found.FirstCommands = append(found.FirstCommands, s.run(chosen[:mostFirst]).lines...)
 	}
-	if len(chosen) < len(tests) {
-		lines, _ := commandLines(tester, tree, choosing(tests, func(reach.Test) bool { return true }))
-		found.AllCommands = append(found.AllCommands, lines...)
+	if len(chosen) < len(s.tests) {
+		found.AllCommands = append(found.AllCommands, s.runAll().lines...)
 	}
 }
 
-func isChosen(test reach.Test) bool { return test.Chosen }
-
-func choosing(tests []reach.Test, choose func(reach.Test) bool) []reach.Test {
-	tests = slices.Clone(tests)
-	for i := range tests {
-		tests[i].Chosen = choose(tests[i])
-	}
-	return tests
-}
-
-// nearest keeps some of the chosen tests chosen.
-func nearest(tests []reach.Test, count int) []reach.Test {
-	var distances []int
-	for _, test := range attempt.Keep(tests, isChosen) {
-		distances = append(distances, test.Distance)
-	}
-	slices.Sort(distances)
-	furthest := distances[count-1]
-	tied := count - slices.Index(distances, furthest)
-	return choosing(tests, func(test reach.Test) bool {
-		if test.Chosen && test.Distance == furthest {
-			tied--
-			return tied >= 0
+// nearestFirst returns the numbers of the chosen tests. Of two that are equally near, the
+// one whose path has more in common with a changed file's comes first.
+func (r *reviewer) nearestFirst(tests []reach.Test) (chosen []int) {
+	inChanged := map[string]bool{}
+	for _, f := range r.files {
+		for _, stem := range stems(f.path) {
+			inChanged[stem] = true
 		}
-		return test.Chosen && test.Distance < furthest
+	}
+	likeness := map[string]int{}
+	for i, test := range tests {
+		if !test.Chosen {
+			continue
+		}
+		chosen = append(chosen, i)
+		if _, known := likeness[test.Path]; !known {
+			likeness[test.Path] = len(attempt.Keep(stems(test.Path), func(stem string) bool { return inChanged[stem] }))
+		}
+	}
+	slices.SortStableFunc(chosen, func(i, j int) int {
+		return cmp.Or(tests[i].Distance-tests[j].Distance, likeness[tests[j].Path]-likeness[tests[i].Path])
 	})
+	return chosen
+}
+
+// stems returns the first letters of each word of a path, so that "query" and "queries" are one.
+func stems(file string) (found []string) {
+	const length = 4
+	for _, word := range strings.FieldsFunc(strings.TrimSuffix(file, path.Ext(file)), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if stem := strings.ToLower(word[:min(len(word), length)]); stem != "test" && !slices.Contains(found, stem) {
+			found = append(found, stem)
+		}
+	}
+	return found
 }
 
 func (r *reviewer) tree() *lang.Tree {

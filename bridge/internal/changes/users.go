@@ -59,8 +59,6 @@ func (r *reviewer) findUsers() {
 			r.search(c)
 		case mayBreak:
 			unsearched = append(unsearched, c.now.name)
-		default:
-			r.mayCheck = append(r.mayCheck, r.pathsWith(language, name)...)
 		}
 	}
 	if len(unsearched) > 0 {

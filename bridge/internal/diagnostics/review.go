@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,8 +17,12 @@ import (
 // This file finds the new errors for the review of a change. In a large project most files
 // depend on most others, so it checks those that use what changed, and says what it left out.
 
-// mostLikely bounds the files that are checked because they use a symbol whose signature is as it was.
-const mostLikely = 12
+const (
+	// allBytes is the size up to which a few dependents are all checked.
+	allBytes = 400 << 10
+	// likelyBytes bounds the files that are checked because they use a symbol whose signature is as it was.
+	likelyBytes = 100 << 10
+)
 
 // Review is what is known of the errors since a commit.
 type Review struct {
@@ -29,8 +34,10 @@ type Review struct {
 }
 
 // Since checks the changed files and those that must be, such as the users of a changed signature. If few
-// others depend on the change it checks those too, and otherwise the first of the likely ones.
-func Since(a *attempt.Attempt, head *workspace.Head, must, likely []string) Review {
+// others depend on the change it checks those too, and otherwise the smallest of the likely ones.
+//
+// Meanwhile runs during that check. It has returned before any server is shown earlier text.
+func Since(a *attempt.Attempt, head *workspace.Head, must, likely []string, meanwhile func()) Review {
 	a.GapForAbsentDependents(head.Changed)
 	changes := changesSince(a, head)
 	c := newChecker(a)
@@ -42,17 +49,13 @@ func Since(a *attempt.Attempt, head *workspace.Head, must, likely []string) Revi
 		c.checkOf = a.Servers.Checks()
 	}
 	changed := attempt.Keep(filesAt(a, head.Changed), func(f *workspace.File) bool { return !f.Ignored })
-	dependents := c.passClean(imports.Dependents(a.Snapshot, changes), Edit{})
-	chosen := dependents
-	if len(dependents) > fewDependents {
-		isAmong := func(paths []string) func(*workspace.File) bool {
-			return func(f *workspace.File) bool { return slices.Contains(paths, f.Path) }
-		}
-		others := slices.DeleteFunc(attempt.Keep(dependents, isAmong(likely)), isAmong(must))
-		chosen = slices.Concat(attempt.Keep(dependents, isAmong(must)), others[:min(len(others), mostLikely)])
-	}
-	// Half of the time is left for checking the earlier versions.
-	left := c.checkUntil(time.Now().Add(time.Until(a.Deadline())/2), batchSize, withoutBundles(a, slices.Concat(changed, chosen)))
+	var dependents, chosen, left []*workspace.File
+	attempt.Together(meanwhile, func() {
+		dependents = c.passClean(imports.Dependents(a.Snapshot, changes), Edit{})
+		chosen = withoutBundles(a, worthChecking(dependents, must, likely))
+		// Half of the time is left for checking the earlier versions.
+		left = c.checkUntil(time.Now().Add(time.Until(a.Deadline())/2), batchSize, slices.Concat(withoutBundles(a, changed), chosen))
+	})
 	if len(left) > 0 {
 		a.Gap("some files that the change touches or may break were not checked for errors; run diagnostics on them", pathsOf(left)...)
 	}
@@ -74,6 +77,33 @@ func Since(a *attempt.Attempt, head *workspace.Head, must, likely []string) Revi
 		a.Gap("it is not known whether some errors are new")
 	}
 	return Review{Errors: slices.Concat(byAge[format.AgeNew], byAge[format.AgeUnknown]), Checked: len(c.checked), Unchecked: len(dependents) - len(chosen)}
+}
+
+func worthChecking(dependents []*workspace.File, must, likely []string) []*workspace.File {
+	size := int64(0)
+	for _, f := range dependents {
+		size += f.Size()
+	}
+	if len(dependents) <= fewDependents && size <= allBytes {
+		return dependents
+	}
+	isAmong := func(paths []string) func(*workspace.File) bool {
+		paths = slices.Sorted(slices.Values(paths))
+		return func(f *workspace.File) bool {
+			_, found := slices.BinarySearch(paths, f.Path)
+			return found
+		}
+	}
+	chosen := attempt.Keep(dependents, isAmong(must))
+	others := slices.DeleteFunc(attempt.Keep(dependents, isAmong(likely)), isAmong(must))
+	slices.SortStableFunc(others, func(x, y *workspace.File) int { return cmp.Compare(x.Size(), y.Size()) })
+	size = 0
+	for _, f := range others {
+		if size += f.Size(); size <= likelyBytes {
+			chosen = append(chosen, f)
+		}
+	}
+	return chosen
 }
 
 // needsCopy is true of a change that a running server cannot be made to forget: one to

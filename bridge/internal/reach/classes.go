@@ -11,9 +11,10 @@ import (
 
 // This file links classes by the names of their bases, and tells what a library may call.
 
-// maxRequests bounds the classes and methods about which a server is asked whether a library
-// knows them. The nearest to the change come first. For the rest it is taken that it does.
-const maxRequests = 40
+// A server is asked whether a library knows a class or a method, nearest to the change first. That
+// ends after maxRequests, or once the walk is past maxAskingWalk nodes and so will reach most tests
+// anyway. For the rest it is taken that the library does.
+const maxRequests, maxAskingWalk = 40, 1000
 
 type classes struct {
 	bases, heirs map[declared][]declared
@@ -141,7 +142,7 @@ func (g *Graph) libraryMayCall(method, owner declared, isNamed bool) bool {
 
 func (g *Graph) mayAsk() bool {
 	g.requests++
-	return g.requests <= maxRequests
+	return g.requests <= maxRequests && g.walked <= maxAskingWalk
 }
 
 func (g *Graph) basesInLibraries(class declared) []attempt.Site {

@@ -14,10 +14,9 @@ import (
 func (g *Graph) expandMethod(n *node, others map[attempt.Site]bool) {
 	d := declared{n.file, n.decl}
 	owner, hasOwner := g.ownerOf(d)
-	if hasOwner && owner.Is(source.Class, source.Struct) && len(n.users) == 0 { // A test has its users already.
+	if hasOwner && owner.Is(source.Class, source.Struct) {
 		n.class = g.unitOf(owner)
 	}
-	isTest := len(n.users) > 0
 	if g.traits.FolderModules {
 		g.addResolvedUses(n, d)
 	} else {
@@ -26,7 +25,7 @@ func (g *Graph) expandMethod(n *node, others map[attempt.Site]bool) {
 	if d.Provides {
 		g.addReceivers(n, d)
 	}
-	if isTest {
+	if n.isTest {
 		return
 	}
 	isNamed := g.isNamed(n)
@@ -54,7 +53,7 @@ func (g *Graph) addMemberUses(n *node, d, owner declared, others map[attempt.Sit
 	// The constructors of all classes share a name, and one is run only through its class or a subclass.
 	if len(others) > 0 {
 		g.addUsesOnAnyObject(n, d.Name, others)
-	} else if !d.Constructs {
+	} else if !d.Constructs && !n.isTest {
 		n.usedBy(g.memberNamed(d.Name), free)
 	}
 	for _, use := range g.usesOnSelf(d.Name) {
@@ -63,7 +62,8 @@ func (g *Graph) addMemberUses(n *node, d, owner declared, others map[attempt.Sit
 		}
 	}
 	for _, use := range g.usesOnSelf("") {
-		if g.areRelated(use.class, owner) {
+		// A base class may look up the running test by its name, which leads to no other.
+		if !n.isTest && g.areRelated(use.class, owner) {
 			g.usedAt(n, use.mention, guessed)
 		}
 	}

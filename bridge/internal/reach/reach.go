@@ -32,8 +32,8 @@ type Graph struct {
 	resolved map[string]*resolution
 	// changedTypes are the names whose uses in annotations count too.
 	changedTypes map[string]bool
-	// requests counts what servers were asked about libraries.
-	requests int
+	// requests counts what servers were asked about libraries, and walked the nodes that were reached.
+	requests, walked int
 }
 
 // A node is a unit of code, or a junction that several units share. The units are
@@ -45,6 +45,8 @@ type node struct {
 	expand func(*node)
 	// class is the type that a test must reach as well, for this method to count.
 	class *node
+	// isTest means that a runner runs it, as a test or as the class of one.
+	isTest bool
 	// doubt says why it may have users that are not known.
 	doubt string
 	// callsAtLoad means that the unit calls reached code as soon as its file is loaded.
@@ -86,8 +88,8 @@ type edge struct {
 const (
 	// free leads to a junction.
 	free    = 0
-	certain = 1
-	likely  = 2
+	certain = 2
+	likely  = 3
 	guessed = 4
 )
 

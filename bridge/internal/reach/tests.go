@@ -97,6 +97,7 @@ func (g *Graph) addTest(place declared, names []string, runs ...declared) {
 	g.tests, g.all = append(g.tests, t), append(g.all, t.node)
 	g.loadOf(place.file).usedBy(t.node, free)
 	for _, d := range runs {
+		g.unitOf(d).isTest = true
 		g.unitOf(d).usedBy(t.node, free)
 	}
 }

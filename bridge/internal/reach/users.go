@@ -59,7 +59,7 @@ func (g *Graph) expandTopLevel(n *node, d declared) {
 	switch {
 	case d.file.Main.Contains(d.At):
 		n.usedBy(g.anyProgram(), free)
-	case role == lang.IsTest && d.file.isTest, role == lang.HoldsTests && d.file.isTest:
+	case n.isTest:
 	case role == lang.RunsAround:
 		n.usedBy(g.loadOf(d.file), certain)
 	case use.AnyName && len(d.Decorators) > 0:
@@ -175,11 +175,13 @@ func (g *Graph) addDecoratorUses(n *node, d declared, reason string) {
 			}
 		}
 	}
-	if isKept {
-		return
+	for _, q := range g.quotes[d.Name] { // It may be registered under its name.
+		if q.text == d.Name && q.file.isTest {
+			g.usedAt(n, q.mention, likely)
+		}
 	}
 	n.doubt = d.Qualified() + ": " + reason
-	if !isNamed {
+	if !isNamed && !isKept {
 		n.usedBy(g.loadOf(d.file), guessed)
 	}
 }

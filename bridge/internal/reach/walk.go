@@ -94,6 +94,7 @@ func (g *Graph) explore(deadline time.Time) (isDone bool) {
 				return false
 			}
 			n.distance = distance
+			g.walked++
 			n.findUsers()
 			classes = append(classes, n.class)
 			for _, e := range n.users {
@@ -116,6 +117,7 @@ func (g *Graph) explore(deadline time.Time) (isDone bool) {
 			return false
 		}
 		seen[n] = true
+		g.walked++
 		n.findUsers()
 		classes = append(classes, n.class)
 		for _, e := range n.users {
