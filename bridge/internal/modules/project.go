@@ -3,6 +3,7 @@
 package modules
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"slices"
@@ -26,6 +27,8 @@ type Project struct {
 	base    *Project
 	changed map[string][]byte
 	files   map[string]*lang.File
+	// drafts has the last content that [Project.Parse] read for each path.
+	drafts map[string]*lang.File
 }
 
 // Open returns nil for a language whose imports cannot be rewritten.
@@ -49,7 +52,7 @@ func Of(language lang.Language, contents map[string][]byte) *Project {
 }
 
 func newProject(language lang.Language, paths []string, sourceAt func(string) *workspace.Source) *Project {
-	p := &Project{Language: language, sourceAt: sourceAt, files: map[string]*lang.File{}}
+	p := &Project{Language: language, sourceAt: sourceAt, files: map[string]*lang.File{}, drafts: map[string]*lang.File{}}
 	p.Tree = &lang.Tree{Paths: paths, Read: func(file string) []byte {
 		if s := sourceAt(file); s != nil {
 			return s.Bytes()
@@ -113,6 +116,8 @@ func (p *Project) ReadAll(files []string) {
 		_, isChanged := p.changed[file]
 		switch {
 		case isKnown:
+		case isChanged && p.base.hasDraft(file, p.changed[file]):
+			p.files[file] = p.base.drafts[file]
 		case isChanged || p.base == nil:
 			own = append(own, file)
 		default:
@@ -132,7 +137,14 @@ func (p *Project) ReadAll(files []string) {
 
 // Parse reads content as if it stood at a path. It may return nil, as [Project.File] does.
 func (p *Project) Parse(file string, src []byte) *lang.File {
-	return p.read(workspace.Draft(file, p.Language, src))
+	if !p.hasDraft(file, src) {
+		p.drafts[file] = p.read(workspace.Draft(file, p.Language, src))
+	}
+	return p.drafts[file]
+}
+
+func (p *Project) hasDraft(file string, src []byte) bool {
+	return src != nil && p.drafts[file] != nil && bytes.Equal(p.drafts[file].Src, src)
 }
 
 func (p *Project) read(s *workspace.Source) *lang.File {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/edit"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/modules"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -111,8 +112,8 @@ func (m *move) verify(rewrites []workspace.Rewrite) {
 		if language == nil || bytes.Equal(r.Old, r.New) {
 			continue
 		}
-		before, after := language.Parse(r.Path, r.Old), language.Parse(r.Path, r.New)
-		if len(after.Errors) > len(before.Errors) && (!r.Creates || after.Damaged()) || r.Creates && after.Damaged() {
+		before, after := m.syntaxes(language, r)
+		if len(after.Errors) > len(before.Errors) {
 			m.decline(place{}, "the move would leave a syntax error in %s; move it as text", r.Path)
 		}
 		count(balance, before, -1)
@@ -123,6 +124,18 @@ func (m *move) verify(rewrites []workspace.Rewrite) {
 			m.decline(place{}, "the move would also change %s; move it as text", name)
 		}
 	}
+}
+
+// syntaxes returns those of a file before and after. Most have been parsed already.
+func (m *move) syntaxes(language lang.Language, r workspace.Rewrite) (before, after *source.File) {
+	before = &source.File{}
+	if old := m.site(place{cmp.Or(r.Twin, r.Path), 0}); old.Exists() {
+		before = old.Syntax()
+	}
+	if f := m.finished[r.Path]; f != nil && bytes.Equal(f.Src, r.New) {
+		return before, f.Syntax
+	}
+	return before, language.Parse(r.Path, r.New)
 }
 
 func count(balance map[string]int, f *source.File, sign int) {

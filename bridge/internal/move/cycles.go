@@ -21,7 +21,6 @@ func (p *part) checkCycles() {
 		if content, isChanged := p.contents[name]; isChanged {
 			contents[p.moved(name)] = append([]byte{}, content...)
 		}
-		// An unchanged test may close a cycle around the package that it is part of.
 		if p.contents[name] != nil || p.isMoved(name) {
 			files = append(files, name)
 		}
@@ -96,7 +95,7 @@ func (p *part) wasCycle(x, y string) bool {
 		return false
 	}
 	if x == c.home && y == c.target {
-		// The cycle is judged by the target's own imports, of which one must be new too.
+		// Unless the two import each other, the target has only taken a place in the home's cycle.
 		return p.contents[c.destination.Path] != nil && !slices.Contains(p.loadsOfResult(c.destination.Path), c.home) && p.isInCycle(c.home)
 	}
 	return x == c.target && isMutual(c.home, y) || y == c.target && isMutual(x, c.home)

@@ -35,6 +35,8 @@ type move struct {
 	created map[string][]byte
 	// contents are those of the changed files once they are finished.
 	contents map[string][]byte
+	// finished are the same by their new paths, and parsed.
+	finished map[string]*lang.File
 	// examined are the files in which the move could cause an error.
 	examined map[string]bool
 
@@ -57,6 +59,7 @@ func newMove(a *attempt.Attempt, options edit.Options) *move {
 		edits:    map[string][]source.Edit{},
 		created:  map[string][]byte{},
 		contents: map[string][]byte{},
+		finished: map[string]*lang.File{},
 		examined: map[string]bool{},
 	}
 }

@@ -132,5 +132,8 @@ func (p *part) finish() {
 			p.decline(place{}, "%v", err)
 		}
 		p.contents[name] = content
+		if language := p.a.Servers.Language(d.Path); language != nil && language.Name() == p.before.Language.Name() {
+			p.finished[d.Path] = p.after.Parse(d.Path, content)
+		}
 	}
 }
