@@ -54,6 +54,11 @@ type uses struct {
 func (c *candidate) isPending() bool { return c.state == pending }
 func (c *candidate) isListed() bool  { return c.state == listed }
 
+// declarations counts the parts that have its own name.
+func (c *candidate) declarations() int {
+	return len(attempt.Keep(c.parts, func(part symbol.Declared) bool { return part.Name == c.Name }))
+}
+
 func (c *candidate) holds(at site) bool {
 	return slices.ContainsFunc(c.parts, func(part symbol.Declared) bool { return part.Source == at.Source && part.Contains(at.Offset) })
 }

@@ -62,43 +62,6 @@ func syntaxDoubt(rules lang.UsageRules, d symbol.Declared) string {
 	return ""
 }
 
-// interfaceDoubt finds an interface that may need a member, though nothing calls it.
-func (s *survey) interfaceDoubt(c *candidate) string {
-	for _, file := range s.sourcesWith(c, c.Name) {
-		for _, d := range file.Syntax().Outline {
-			if d != c.Decl && d.Name == c.Name && (d.Abstract || d.Parent != nil && d.Parent.Structural) {
-				return "the interface at " + attempt.SiteAt(file, d.At).String() + " may need it"
-			}
-		}
-	}
-	return ""
-}
-
-// doubtMembersOfFoundClasses is for a class that a string or a framework names. What finds it may call its members.
-func doubtMembersOfFoundClasses(all []*candidate) {
-	isFound := map[*source.Decl]bool{}
-	for _, c := range all {
-		isFound[c.Decl] = c.state == usedWithoutName || c.isNamedInText
-	}
-	for _, c := range all {
-		if c.isListed() && isFound[c.Parent] && c.rules.IsExported(forRules(c.Declared), c.Bytes()) {
-			c.doubt = cmp.Or(c.doubt, "whatever finds its class by name may use it")
-		}
-	}
-}
-
-// dataDoubt is for a language in which any code can list the fields of an object.
-func dataDoubt(c *candidate) string {
-	switch {
-	case c.Callable || !c.Traits().DuckTyped:
-	case c.Parent != nil && c.Parent.Structural:
-		return "it may describe data that comes from elsewhere"
-	case c.rules.IsExported(forRules(c.Declared), c.Bytes()):
-		return "a field can be read with its whole object, as by an encoder"
-	}
-	return ""
-}
-
 // lineage returns a class and its bases.
 func (s *survey) lineage(class site) []symbol.Declared {
 	sites := []site{class}
@@ -135,48 +98,6 @@ func (s *survey) classDoubt(c *candidate) string {
 		}
 	}
 	return ""
-}
-
-func (s *survey) memberDoubt(c *candidate) string {
-	if lang.IsPrivate(c.Language, forRules(c.Declared)) || c.Private {
-		return s.conversionDoubt(c)
-	}
-	// A method that is declared outside its type has no Parent.
-	lineage := []symbol.Declared{{Site: c.Site, Decl: &source.Decl{Name: c.Owner}}}
-	if c.Parent.IsType() {
-		lineage = s.lineage(c.ParentSite())
-		if name := inspectorAmong(c.rules, lineage); name != "" {
-			return "a library or a metaclass may find it through " + name
-		}
-	}
-	for _, class := range lineage {
-		if at, ok := s.lookupInto(c, class); ok {
-			return "a computed name may reach it at " + at.String()
-		}
-	}
-	return ""
-}
-
-// conversionDoubt is for a field, since a struct converts only to one with the same fields.
-func (s *survey) conversionDoubt(c *candidate) string {
-	if !c.Parent.Is(source.Struct) {
-		return ""
-	}
-	for _, file := range s.sourcesWith(c, c.Name) {
-		for _, d := range file.Syntax().Outline {
-			isTwin := d != c.Decl && d.Name == c.Name && d.Is(source.Field) && d.Parent.Is(source.Struct)
-			if isTwin && (s.isCalled(c, d.Parent.Name) || s.isCalled(c, c.Parent.Name)) {
-				return "its struct may be converted to or from " + d.Parent.Name
-			}
-		}
-	}
-	return ""
-}
-
-func (s *survey) isCalled(c *candidate, name string) bool {
-	return slices.ContainsFunc(s.sourcesWith(c, name), func(file *workspace.Source) bool {
-		return slices.ContainsFunc(s.sitesOf(name, file.File), func(at site) bool { return at.Has(source.Call) })
-	})
 }
 
 // lookupInto finds a computed lookup in a file that names a class of the workspace.

@@ -58,7 +58,7 @@ func (s *survey) askServers(open []*candidate) {
 	}
 	priority := func(c *candidate) int {
 		n := len(c.inSource.open) + len(c.inTests.open)
-		if c.inTests.isSure {
+		if c.inTests.isSure || c.isInTests {
 			n += 2
 		}
 		if c.isPublic {

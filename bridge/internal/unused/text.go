@@ -29,6 +29,9 @@ const (
 	surelyUses
 )
 
+// manyDeclarations is where counting those of a name stops.
+const manyDeclarations = 8
+
 // namesakes are the candidates of one name in one language, and what they share.
 type namesakes struct {
 	*survey
@@ -44,8 +47,8 @@ func (s *survey) readUses(group []*candidate) {
 	files := s.words.filesWith(n.name)
 	n.declarations = sync.OnceValue(func() (count int) {
 		for _, f := range files {
-			if f.LanguageName() == n.language {
-				count += len(attempt.Keep(n.sitesIn(f), func(at site) bool { return at.Has(source.Declares) }))
+			if f.LanguageName() == n.language && count <= manyDeclarations {
+				count += n.declarationsIn(f)
 			}
 		}
 		return count
@@ -60,6 +63,15 @@ func (s *survey) readUses(group []*candidate) {
 	s.lineages.inheritUses(group)
 }
 
+// declarationsIn does not parse a file that has only plain uses.
+func (n *namesakes) declarationsIn(f *workspace.File) int {
+	file := n.a.Load(f)
+	if file == nil || !symbol.MayDeclare(workspace.Match{Source: file, Offsets: source.Words(file.Bytes(), n.name)}) {
+		return 0
+	}
+	return len(attempt.Keep(n.sitesIn(f), func(at site) bool { return at.Has(source.Declares) }))
+}
+
 func (n *namesakes) sitesIn(f *workspace.File) []site {
 	if _, known := n.sites[f]; !known {
 		n.sites[f] = n.sitesOf(n.name, f)
@@ -70,7 +82,7 @@ func (n *namesakes) sitesIn(f *workspace.File) []site {
 // nearestFirst puts first the files that are likeliest to use a candidate.
 func nearestFirst(s *survey, c *candidate, files []*workspace.File) []*workspace.File {
 	owner := cmp.Or(c.Owner, attempt.ModuleName(c.Source))
-	var byDistance [4][]*workspace.File
+	var byDistance [8][]*workspace.File
 	for _, f := range files {
 		distance := 3
 		switch {
@@ -81,6 +93,9 @@ func nearestFirst(s *survey, c *candidate, files []*workspace.File) []*workspace
 			distance = 1
 		case path.Dir(f.Path) == path.Dir(c.Path):
 			distance = 2
+		}
+		if s.isTestOf(c, f.Path) { // A use in a test does not end the search.
+			distance += 4
 		}
 		byDistance[distance] = append(byDistance[distance], f)
 	}
@@ -197,7 +212,7 @@ func (n *namesakes) isSurelyUse(c *candidate, at site) bool {
 	case !c.IsMember() && !at.Has(source.Member|source.Key|source.SetsField) && n.isInScope(c, at):
 		return true
 	}
-	return review.IsDistinctive(n.name) && n.declarations() <= len(c.parts)
+	return review.IsDistinctive(n.name) && n.declarations() <= min(c.declarations(), manyDeclarations)
 }
 
 // isInScope reports whether a file has a top-level candidate under its name, and declares nothing else of it.

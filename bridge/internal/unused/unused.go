@@ -43,7 +43,7 @@ func Answer(a *attempt.Attempt, name string) (*format.Answer, error) {
 	attempt.Each(groupByName(all), func(_ int, group []*candidate) { s.readUses(group) })
 	s.resolveInProcess(attempt.Keep(all, (*candidate).isPending))
 	s.askServers(attempt.Keep(all, (*candidate).isPending))
-	doubtMembersOfFoundClasses(all)
+	doubtMembersOfHandedObjects(all)
 	s.doubtUnsearched(attempt.Keep(all, (*candidate).isListed))
 	s.noteUnlisted(all)
 	return &format.Answer{Op: format.Outline, Unused: true, Subject: name, Results: s.describe(all)}, nil

@@ -64,6 +64,7 @@ class plantedDeadType:
 
 
 class PlantedPipe:
+    def plantedFill(self): ...
     def plantedDrain(self): ...
 
 
@@ -72,7 +73,7 @@ class PlantedSink:
     def plantedDeadMethod(self): ...
 
 
-PlantedSink().plantedDrain(), PlantedPipe()
+PlantedSink().plantedDrain(), PlantedPipe().plantedFill()
 `
 
 const plantedScript = `
@@ -82,6 +83,7 @@ function plantedDeadFunction(): unknown {
 const plantedDeadValue = 1;
 class plantedDeadType {}
 class PlantedPipe {
+  plantedFill() {}
   plantedDrain() {}
 }
 class PlantedSink {
@@ -89,7 +91,7 @@ class PlantedSink {
   plantedDeadMethod() {}
 }
 new PlantedSink().plantedDrain();
-new PlantedPipe();
+new PlantedPipe().plantedFill();
 `
 
 var plantings = map[string]planting{
