@@ -106,22 +106,24 @@ func (s *survey) lookupInto(c *candidate, class symbol.Declared) (site, bool) {
 		return site{}, false
 	}
 	for _, file := range s.sourcesWith(c, class.Name) {
-		if at, ok := computedLookupIn(file, false); ok {
+		if at, ok := computedLookupIn(file, class.Name); ok {
 			return at, true
 		}
 	}
 	return site{}, false
 }
 
-// computedLookupIn passes over a lookup with a fixed part. Where that fits a name, it is an implicit user.
-func computedLookupIn(file *workspace.Source, ofModule bool) (site, bool) {
+// computedLookupIn finds one that may reach a class, or the file's own symbols if class is "".
+// It passes over a lookup with a fixed part. Where that fits a name, it is an implicit user.
+func computedLookupIn(file *workspace.Source, class string) (site, bool) {
 	const shortestPart = 3
 	for _, lookup := range file.Syntax().ComputedLookups {
 		hasFixedPart := slices.ContainsFunc(file.Syntax().QuotedNames, func(quoted source.QuotedName) bool {
 			isPart := quoted.Lookup == source.AsPrefix || quoted.Lookup == source.AsSuffix
 			return isPart && lookup.Covers(quoted.Span) && quoted.End-quoted.Start >= shortestPart
 		})
-		if lookup.OfModule == ofModule && !hasFixedPart {
+		mayReach := lookup.OfModule == (class == "") && (lookup.Type == "" || lookup.Type == class)
+		if mayReach && !hasFixedPart {
 			return attempt.SiteAt(file, lookup.Start), true
 		}
 	}
@@ -132,7 +134,7 @@ func (s *survey) topLevelDoubt(c *candidate) string {
 	if c.Traits().NoLookupByName {
 		return ""
 	}
-	if at, ok := computedLookupIn(c.Source, true); ok {
+	if at, ok := computedLookupIn(c.Source, ""); ok {
 		return "a computed name may reach it at " + at.String()
 	}
 	if c.Parent != nil && s.standsAlone(c, c.Parent.Name) {

@@ -17,6 +17,7 @@ var enumerators = []string{"getOwnPropertyNames", "getOwnPropertyDescriptors", "
 // noteComputedLookup records this[name], a[name]() and the like.
 func (r *reader) noteComputedLookup(n *node) {
 	var isLookup, ofModule bool
+	var ofType *node
 	switch n.Kind {
 	case "subscript_expression":
 		index := n.Child("index")
@@ -24,13 +25,14 @@ func (r *reader) noteComputedLookup(n *node) {
 		isLookup = !isFixed && (unwrap(n.First).Is("this") || isCalled(n) || n.IsField("object", "member_expression") && r.isRebinding(n.Parent))
 		ofModule = !isFixed && slices.Contains([]string{"window", "globalThis", "exports"}, r.text(lastName(unwrap(n.First))))
 	case "index_type_query": // keyof
-		isLookup = true
+		ofType = lastName(n.Item())
+		isLookup = ofType != nil || n.Item().Is("this_type")
 	case "call_expression", "new_expression":
 		function := r.text(lastName(n.Item()))
 		isLookup, ofModule = slices.Contains(enumerators, function), function == "eval"
 	}
 	if isLookup || ofModule {
-		r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: n.Span, OfModule: ofModule})
+		r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: n.Span, OfModule: ofModule, Type: r.text(ofType)})
 	}
 }
 
