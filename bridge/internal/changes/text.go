@@ -55,13 +55,27 @@ func blank(part []byte) {
 func signatureOf(s *workspace.Source, d *source.Decl) string {
 	span := source.Span{Start: d.Head, End: max(d.HeaderEnd, d.Head)}
 	if d.HeaderEnd == 0 {
-		span.End = d.End
-		if value := bytes.IndexByte(s.Syntax().Mask(s.Bytes(), span), '='); value >= 0 && !d.Is(source.Type) && !d.Is(source.Method, source.Function) {
-			span.End = span.Start + value
-		}
+		span.End = d.Head + valueStart(d, s.Syntax().Mask(s.Bytes(), source.Span{Start: d.Head, End: d.End}))
 	}
 	oneLine := strings.Join(strings.Fields(codeOf(s, span, nil)), " ")
 	return strings.NewReplacer("\x01", " ", "\x02", " ", "\x03", " ", "( ", "(", ", )", ")", ",)", ")", " )", ")").Replace(oneLine)
+}
+
+// valueStart returns where the value begins in the code of a declaration with no body, or else its length.
+// The parameters of a function that is a value do not count as part of that.
+func valueStart(d *source.Decl, code []byte) int {
+	assigned := bytes.IndexByte(code, '=')
+	switch {
+	case assigned < 0, d.Is(source.Type):
+		return len(code)
+	case !d.Callable:
+		return assigned
+	case bytes.Contains(code[assigned+1:], []byte("=>")) && code[assigned+1] != '>':
+		return assigned + bytes.Index(code[assigned:], []byte("=>"))
+	case d.Is(source.Function, source.Method, source.Constructor):
+		return len(code)
+	}
+	return assigned + max(bytes.IndexByte(code[assigned:], ':'), 0)
 }
 
 // squeezed drops all spacing.

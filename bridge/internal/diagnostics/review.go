@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -159,14 +160,32 @@ func inspectionOf(errors map[string][]format.Hit) Inspection {
 	return found
 }
 
-// Origins returns the path that each moved file had.
+// Origins returns the path that each moved file had. No two have the same.
 func Origins(a *attempt.Attempt, head *workspace.Head) map[string]string {
-	changes := changesSince(a, head)
+	var changes []imports.Change
+	for _, change := range changesSince(a, head) {
+		if change.Language != nil && (change.Before == nil) != (change.After == nil) {
+			change.Before, change.After = withoutBlankLines(change.Before), withoutBlankLines(change.After)
+			changes = append(changes, change)
+		}
+	}
 	origins := map[string]string{}
-	for _, change := range changes {
-		if change.Before == nil && change.After != nil && change.Language != nil {
-			origins[change.Path] = origin(change.Path, changes)
+	for _, added := range attempt.Keep(changes, func(change imports.Change) bool { return change.After != nil }) {
+		if from := origin(added.Path, changes); from != "" {
+			origins[added.Path] = from
+			changes = slices.DeleteFunc(changes, func(change imports.Change) bool { return change.Path == from })
 		}
 	}
 	return origins
+}
+
+// withoutBlankLines keeps two short files from seeming alike. It leaves nil as it is.
+func withoutBlankLines(content []byte) []byte {
+	kept := content[:0:0]
+	for line := range bytes.Lines(content) {
+		if len(bytes.TrimSpace(line)) > 0 {
+			kept = append(kept, line...)
+		}
+	}
+	return kept
 }

@@ -116,7 +116,7 @@ func (g *Graph) StartAt(at attempt.Site, others map[attempt.Site]bool) {
 	if f == nil {
 		return
 	}
-	n := g.unitAt(f, at.Offset)
+	n := g.doubtLoading(g.unitAt(f, at.Offset))
 	g.starts = append(g.starts, n)
 	if n.decl.IsType() {
 		g.changedTypes[n.decl.Name] = true
@@ -129,7 +129,7 @@ func (g *Graph) StartAt(at attempt.Site, others map[attempt.Site]bool) {
 // StartAtLoad begins the walk at what a file runs when it is loaded.
 func (g *Graph) StartAtLoad(s *workspace.Source) {
 	if f := g.byFile[s.File]; f != nil {
-		g.starts = append(g.starts, g.loadOf(f))
+		g.starts = append(g.starts, g.doubtLoading(g.loadOf(f)))
 	}
 }
 
@@ -153,7 +153,7 @@ func (g *Graph) StartAtRemoved(s *workspace.Source, old *source.Decl) {
 	if !exists {
 		// Something that registered itself, or ran by itself, now does not.
 		if use := g.implicitUse(declared{f, old}); old.Owner == "" && use.Reason != "" && (!use.Entry || old.Distinct) {
-			g.starts = append(g.starts, g.loadOf(f))
+			g.starts = append(g.starts, g.doubtLoading(g.loadOf(f)))
 		}
 		return
 	}
@@ -197,7 +197,7 @@ func (n *node) usedBy(user *node, cost int) {
 
 // usedAt makes the unit around a mention a user.
 func (g *Graph) usedAt(n *node, m mention, cost int) {
-	user := g.unitAt(m.file, int(m.offset))
+	user := g.doubtLoading(g.unitAt(m.file, int(m.offset)))
 	if m.role.Has(source.Call) && !m.role.Has(source.InFunction) && user.kind == unit && !user.decl.Callable {
 		user.callsAtLoad = true
 	}

@@ -65,7 +65,7 @@ func (g *Graph) expandTopLevel(n *node, d declared) {
 	case use.AnyName && len(d.Decorators) > 0:
 		g.addDecoratorUses(n, d, use.Reason)
 	case use.Reason != "" && (!use.Entry || d.Distinct):
-		n.usedBy(g.loadOf(d.file), likely)
+		n.usedBy(g.doubtLoading(g.loadOf(d.file)), likely)
 	case !g.traits.NoLookupByName && !g.isNamed(n):
 		g.addUnnamedUses(n, d)
 	}
@@ -242,10 +242,17 @@ func (g *Graph) addUnnamedUses(n *node, d declared) {
 		}
 	}
 	g.addModuleQuotes(n, d.file)
-	if n.callsAtLoad && !d.Callable {
-		n.doubt = d.Name + " is computed when its file is loaded, perhaps for an effect that any test may see"
+	if len(d.file.importers) == 0 || d.Name == "main" {
+		n.usedBy(g.anyProgram(), free)
 	}
-	if len(d.Bases) > 0 && !d.file.isTest && d.Is(source.Class) {
+	isValue := d.Is(source.Variable, source.Constant) && !d.Callable || d.Name == g.traits.DefaultName
+	switch {
+	case isSample(d.file), g.tester.IsTestFile(d.file.Path):
+	case isValue && (len(d.file.importers) == 0 || len(d.file.wildcards) > 0):
+		n.doubt = "no code names " + d.Name + ", so a framework or a tool may read it"
+	case isValue && n.callsAtLoad:
+		n.doubt = d.Name + " is computed when its file is loaded, perhaps for an effect that any test may see"
+	case d.Is(source.Class) && len(d.Bases) > 0:
 		n.doubt = "no code names the class " + d.Name + ", so a framework may find it"
 	}
 }
@@ -282,13 +289,25 @@ func (g *Graph) expandLoad(n *node) {
 	if f.syntax.Program || len(n.users) == 0 {
 		n.usedBy(g.anyProgram(), free)
 	}
-	if g.traits.NoLookupByName || g.tester.IsTestFile(f.Path) {
-		return
-	}
-	if len(f.importers) == 0 {
+	if len(f.importers) == 0 && !g.tester.IsTestFile(f.Path) {
 		g.addModuleQuotes(n, f)
 	}
-	n.doubt = "code that runs when " + f.Path + " is loaded is affected, and a test may load it without an import"
+}
+
+// doubtLoading is for code that runs when its file is loaded. The walk goes on through every
+// import of the file, but a test may load it in other ways.
+func (g *Graph) doubtLoading(n *node) *node {
+	if n.kind == load && !g.traits.NoLookupByName && !g.tester.IsTestFile(n.file.Path) && !isSample(n.file) {
+		n.doubt = "code that runs when this file is loaded is affected, and a test may load it without an import"
+	}
+	return n
+}
+
+// sampleFolders hold programs that stand apart from a project and its tests.
+var sampleFolders = []string{"example", "examples", "benchmark", "benchmarks", "bench", "doc", "docs", "scripts"}
+
+func isSample(f *file) bool {
+	return len(f.importers) == 0 && slices.ContainsFunc(strings.Split(f.Path, "/"), func(folder string) bool { return slices.Contains(sampleFolders, folder) })
 }
 
 // anyProgram stands for each file that is run as a process. Any test that starts one may run it.

@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -25,11 +26,23 @@ func computedLookups(file *source.File, src []byte) (found []lang.Lookup) {
 		}
 		onSelf := bytes.HasSuffix(src[:at], []byte("this["))
 		_, after, _ := bytes.Cut(src[at:source.LineEnd(src, at)], []byte("]"))
-		if onSelf || bytes.HasPrefix(after, []byte("(")) {
+		if (onSelf || bytes.HasPrefix(after, []byte("("))) && !isFixed(file, src, at) {
 			found = append(found, lang.Lookup{Offset: at, OnSelf: onSelf})
 		}
 	}
 	return found
+}
+
+// isFixed is true of a key that is all of one import or constant, as a symbol is.
+func isFixed(file *source.File, src []byte, key int) bool {
+	name := source.WordAt(src, key)
+	if !bytes.HasPrefix(src[key+len(name):], []byte("]")) {
+		return false
+	}
+	first := source.Words(src, name)
+	return len(first) > 0 && file.RoleAt(first[0]).Has(source.Imported) || slices.ContainsFunc(file.Outline, func(d *source.Decl) bool {
+		return d.Name == name && d.Parent == nil && bytes.Contains(src[d.Start:d.End], []byte("Symbol"))
+	})
 }
 
 // assignedExports finds the f of "exports.g = f" and of "module.exports = {f, g: f}".
