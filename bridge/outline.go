@@ -47,5 +47,6 @@ func outlineOf(a *attempt.Attempt, asked string, at routing) (*format.Answer, er
 func mayNameType(asked string) bool {
 	asked = strings.TrimSpace(asked)
 	isFolder := strings.ContainsAny(asked, `/\`) && !strings.Contains(path.Base(asked), ".")
-	return !isFolder && !resolve.EndsLikeSource(asked) && resolve.ParsePlace(asked).Line == 0
+	isHidden := strings.HasPrefix(path.Base(asked), ".")
+	return !isFolder && !isHidden && !resolve.EndsLikeSource(asked) && resolve.ParsePlace(asked).Line == 0
 }

@@ -24,6 +24,7 @@ func TestStandardLibrariesThatNothingImports(t *testing.T) {
 			t.Errorf("def %s: want %s, got %+v", symbol, want, a)
 		}
 	}
+	p.want(0, "def items(self)", "outline", "collections.abc.Mapping")
 	a := p.ask("outline", "bufio.ReadWriter")
 	isPromoted := func(h format.Hit) bool {
 		return h.Target == "ReadString" && h.Origin == "promoted" && h.Container == "Reader" && path.Base(h.Path) == "bufio.go"

@@ -63,6 +63,17 @@ func (p *Shown) Completions(offset int) []string {
 func (p *Shown) Targets(offset int) []Site {
 	locations, err := p.lease.Definition(p.a.ctx, p.doc, offset)
 	p.check(err)
+	return p.sites(locations, offset)
+}
+
+// Declaration is [Attempt.Declaration] in the probe.
+func (p *Shown) Declaration(offset int) []Site {
+	locations, err := p.lease.Declaration(p.a.ctx, p.doc, offset)
+	p.check(err)
+	return p.sites(locations, offset)
+}
+
+func (p *Shown) sites(locations []lspclient.Location, offset int) []Site {
 	name := source.WordAt(p.doc.Content.Bytes(), offset)
 	var found []Site
 	for _, location := range locations {

@@ -54,6 +54,11 @@ func typesFor(a *attempt.Attempt, sym *symbol.Symbol) []site {
 	return nil
 }
 
+// IsDeclaredType reports whether one of a symbol's own declarations is a type or a namespace.
+func IsDeclaredType(a *attempt.Attempt, sym *symbol.Symbol) bool {
+	return slices.ContainsFunc(sym.Sites, func(at site) bool { return holdsMembers(a.DeclAt(at)) })
+}
+
 // IsObject reports whether a symbol that [CanHave] members is a function or an object, and no type.
 func IsObject(a *attempt.Attempt, sym *symbol.Symbol) bool {
 	return !holdsMembers(a.DeclAt(typesFor(a, sym)[0]))

@@ -25,7 +25,8 @@ func OfType(a *attempt.Attempt, spec resolve.Spec) (answer *format.Answer, near 
 		return nil, near, err
 	}
 	types := attempt.Keep(symbols, func(sym *symbol.Symbol) bool { return members.CanHave(a, sym) })
-	if declared := attempt.Keep(types, func(sym *symbol.Symbol) bool { return !members.IsObject(a, sym) }); len(declared) > 0 {
+	// A variable that holds a class, or an object, counts only where no type has the name.
+	if declared := attempt.Keep(types, func(sym *symbol.Symbol) bool { return members.IsDeclaredType(a, sym) }); len(declared) > 0 {
 		types = declared
 	}
 	if len(types) == 0 {

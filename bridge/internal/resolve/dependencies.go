@@ -162,9 +162,13 @@ func inModules(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 // byProbe asks a server what the name would mean at the end of a file.
 func byProbe(a *attempt.Attempt, from *workspace.Source, prober lang.Prober, spec Spec) (sites []site, names []string) {
 	probe := prober.NameProbe(from.Bytes(), spec.written())
+	var inStubs []site
 	a.Show(from, probe, func(shown *attempt.Shown) {
 		for i := 0; i < len(probe.Names) && len(sites) == 0; i++ {
 			sites = shown.Targets(probe.Names[i])
+			if len(sites) > 0 && from.Traits().Stubs {
+				inStubs = shown.Declaration(probe.Names[i])
+			}
 		}
 		for i := 0; i < len(probe.Names) && len(sites)+len(names) == 0 && len(spec.Qualifiers) > 0; i++ {
 			if probe.Src[probe.Names[i]-1] == '.' {
@@ -172,6 +176,11 @@ func byProbe(a *attempt.Attempt, from *workspace.Source, prober lang.Prober, spe
 			}
 		}
 	})
+	// A stub may declare a class that the source makes at run time, as typing's does.
+	isType := func(at site) bool { return a.DeclAt(at).IsType() }
+	if !slices.ContainsFunc(sites, isType) && slices.ContainsFunc(inStubs, isType) {
+		sites = inStubs
+	}
 	for _, at := range sites {
 		a.NoteDeclaringFile(at.Source)
 	}
