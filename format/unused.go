@@ -43,22 +43,47 @@ func layoutUnused(a *Answer) *document {
 		}
 	}
 	var apart []string
+	unused := 0
 	for _, group := range usageGroups {
-		hits := byUsage[group.usage]
-		if group.usage != UsageNone && len(hits) > 0 {
-			apart = append(apart, fmt.Sprintf("%d %s", len(hits), group.title))
+		symbols := bySymbol(mostUsefulFirst(byUsage[group.usage]))
+		if group.usage == UsageNone {
+			unused = len(symbols)
+		} else if len(symbols) > 0 {
+			apart = append(apart, fmt.Sprintf("%d %s", len(symbols), group.title))
 		}
-		for _, h := range mostUsefulFirst(hits) {
+		for _, declarations := range symbols {
+			h := declarations[0]
 			// The heading has said how the reason begins.
 			reason := strings.TrimLeft(strings.TrimPrefix(h.Reason, group.title), ", ")
-			extent := when(h.EndLine > h.StartLine, fmt.Sprintf("lines %d-%d", h.StartLine, h.EndLine))
 			d.rows = append(d.rows, row{
 				headings: [2]string{group.title + ":"}, hit: h,
-				inline: fmt.Sprintf("%s:%d: %s%s", Escape(h.Path), h.Line, Escape(h.Kind+" "+h.Target), bracket(tags(extent, reason))),
+				inline: fmt.Sprintf("%s:%d: %s%s", Escape(h.Path), h.Line, Escape(h.Kind+" "+h.Target), bracket(tags(extents(declarations), reason))),
 			})
 		}
 	}
-	summary := fmt.Sprintf("%s: %d unused", a.subject(), len(byUsage[UsageNone]))
+	summary := fmt.Sprintf("%s: %d unused", a.subject(), unused)
 	d.head = a.headline(summary + when(len(apart) > 0, "; set apart: "+tags(apart...)))
 	return d
+}
+
+// bySymbol joins the declarations of one symbol that follow each other, as overloads do.
+func bySymbol(hits []*Hit) [][]*Hit {
+	var symbols [][]*Hit
+	for i, h := range hits {
+		if i == 0 || h.Path != hits[i-1].Path || h.Target != hits[i-1].Target {
+			symbols = append(symbols, nil)
+		}
+		symbols[len(symbols)-1] = append(symbols[len(symbols)-1], h)
+	}
+	return symbols
+}
+
+// extents reads like "lines 3-9 12", and is "" for a single line.
+func extents(declarations []*Hit) string {
+	var ranges []string
+	for _, h := range declarations {
+		ranges = append(ranges, fmt.Sprint(h.StartLine)+when(h.EndLine > h.StartLine, fmt.Sprintf("-%d", h.EndLine)))
+	}
+	isOneLine := len(declarations) == 1 && declarations[0].EndLine <= declarations[0].StartLine
+	return when(!isOneLine, "lines "+strings.Join(ranges, " "))
 }

@@ -5,7 +5,8 @@ type ComputedLookup struct {
 	Span
 	// OfModule means that it reaches the file's top-level symbols, and not an object's members.
 	OfModule bool
-	// Type is the name of the only type whose members it reaches, or "" if that is not known.
+	// Type is the name of the only type whose members it reaches, and those of its heirs.
+	// It is "" if that is not known.
 	Type string
 }
 

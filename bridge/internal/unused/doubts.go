@@ -26,7 +26,7 @@ func (s *survey) doubtAbout(c *candidate, family hierarchy.Family) string {
 		return "it goes with " + s.a.DeclAt(relatives[0]).Qualified() + ", which has no use either"
 	}
 	if c.IsMember() {
-		return cmp.Or(s.interfaceDoubt(c), s.memberDoubt(c), dataDoubt(c))
+		return cmp.Or(s.interfaceDoubt(c), s.memberDoubt(c), dataDoubt(c), s.handoverDoubt(c))
 	}
 	if c.Is(source.Class) {
 		if doubt := s.classDoubt(c); doubt != "" {

@@ -65,6 +65,9 @@ func (s *survey) moduleDoubt(rules lang.UsageRules, module *workspace.Source, se
 		return "no source imports " + path.Base(module.Path) + ", which a tool may load by its path"
 	}
 	for _, i := range found {
+		if !i.by.Syntax().Parsed { // A component's imports are not known one by one.
+			continue
+		}
 		if refs.IsPassedAround(module, []*workspace.Source{i.by}) || isLookedInto(i) {
 			return "its module is used as an object in " + i.by.Path
 		}
@@ -79,7 +82,7 @@ func (s *survey) moduleDoubt(rules lang.UsageRules, module *workspace.Source, se
 
 // isLookedInto is true of a call that loads a module, unless only its members are taken.
 func isLookedInto(i importOf) bool {
-	if i.Static || i.Mock || i.End == 0 {
+	if i.Static || i.Mock {
 		return false
 	}
 	names := i.by.Syntax().NamesIn(i.Span)

@@ -35,10 +35,19 @@ func (r *reader) noteComputedLookup(name *node, in scope) {
 		isLookup, ofModule = whole.IsField("value", "subscript") && r.text(whole.Parent.Child("subscript")) == "__name__", true
 	}
 	if isLookup {
+		object := whole.First
+		if isCall {
+			object = whole.Parent.Child("arguments").Item()
+		}
+		lookup := source.ComputedLookup{OfModule: ofModule}
+		if !ofModule && in.class != nil && len(in.class.Bases) == 0 && slices.Contains(in.selves, r.text(object)) {
+			lookup.Type = in.class.Name
+		}
 		for whole.IsField("function", "call") || whole.IsField("value", "subscript") {
 			whole = whole.Parent
 		}
-		r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: whole.Span, OfModule: ofModule})
+		lookup.Span = whole.Span
+		r.file.ComputedLookups = append(r.file.ComputedLookups, lookup)
 	}
 }
 

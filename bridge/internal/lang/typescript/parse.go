@@ -86,7 +86,7 @@ func (r *reader) read(n *node, in scope) {
 		r.require(n)
 		r.test(n, in)
 	}
-	r.noteComputedLookup(n)
+	r.noteComputedLookup(n, in)
 	in = r.declare(n, in)
 	for child := n.First; child != nil; child = child.Next {
 		r.read(child, in)

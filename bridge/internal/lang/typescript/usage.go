@@ -15,24 +15,27 @@ import (
 var enumerators = []string{"getOwnPropertyNames", "getOwnPropertyDescriptors", "ownKeys", "Proxy"}
 
 // noteComputedLookup records this[name], a[name]() and the like.
-func (r *reader) noteComputedLookup(n *node) {
+func (r *reader) noteComputedLookup(n *node, in scope) {
 	var isLookup, ofModule bool
-	var ofType *node
+	ofType := ""
 	switch n.Kind {
 	case "subscript_expression":
 		index := n.Child("index")
 		isFixed := index.Is("string", "number")
 		isLookup = !isFixed && (unwrap(n.First).Is("this") || isCalled(n) || n.IsField("object", "member_expression") && r.isRebinding(n.Parent))
 		ofModule = !isFixed && slices.Contains([]string{"window", "globalThis", "exports"}, r.text(lastName(unwrap(n.First))))
+		if unwrap(n.First).Is("this") && in.class != nil && len(in.class.Bases) == 0 {
+			ofType = in.class.Name
+		}
 	case "index_type_query": // keyof
-		ofType = lastName(n.Item())
-		isLookup = ofType != nil || n.Item().Is("this_type")
+		ofType = r.text(lastName(n.Item()))
+		isLookup = ofType != "" || n.Item().Is("this_type")
 	case "call_expression", "new_expression":
 		function := r.text(lastName(n.Item()))
 		isLookup, ofModule = slices.Contains(enumerators, function), function == "eval"
 	}
 	if isLookup || ofModule {
-		r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: n.Span, OfModule: ofModule, Type: r.text(ofType)})
+		r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: n.Span, OfModule: ofModule, Type: ofType})
 	}
 }
 
