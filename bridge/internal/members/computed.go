@@ -37,7 +37,7 @@ func (w *walk) computed(top *typ, found []Member) []Member {
 	}
 	for _, p := range resolved {
 		if p.Outside && p.Language.IsBuiltin(p.Path) { // The inside of a type such as Pick would tell a reader nothing.
-			w.a.Gap("the members of "+top.name+" are computed, and the server lists none", top.parts[0].Site.String())
+			w.a.Gap("the members of "+top.name+" are computed, and the server lists none", top.parts[0].String())
 		} else {
 			w.gap(p, "is computed")
 		}
@@ -111,7 +111,7 @@ func (w *walk) fromServer(top *typ, found []Member) []Member {
 		return slices.ContainsFunc(found, func(m Member) bool { return m.key() == name })
 	})
 	if len(names) > maxComputed {
-		w.a.Gap("a computed type has too many members to list them all", home.Site.String())
+		w.a.Gap("a computed type has too many members to list them all", home.String())
 		names = names[:maxComputed]
 	}
 	if len(names) == 0 {
