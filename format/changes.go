@@ -26,7 +26,7 @@ type Changes struct {
 	// NewErrors also holds those whose Age is unknown.
 	NewErrors []Hit `json:"new_errors"`
 	// UncheckedDependents counts the files that depend on the change, but were not checked
-	// for errors. None of them names a removed symbol or one with a new signature.
+	// for errors. None of them uses a removed symbol or one with a new signature.
 	UncheckedDependents int `json:"unchecked_dependents"`
 	// Leftovers still spell a removed name, which is their Target.
 	Leftovers []Hit `json:"leftovers"`
@@ -92,6 +92,15 @@ type Doubt struct {
 	Reason string `json:"reason"`
 	Path   string `json:"path,omitempty"`
 	Line   int    `json:"line,omitempty"`
+}
+
+// places returns all that a reader should look at.
+func (c *Changes) places() []Hit {
+	hits := slices.Concat(c.NewErrors, c.Leftovers)
+	for _, s := range c.Symbols {
+		hits = append(hits, s.Users...)
+	}
+	return append(hits, c.Unused...)
 }
 
 func (c *Changes) clone() *Changes {

@@ -9,11 +9,12 @@ import (
 
 // The first rows of each part are on the first page. The rest follow all the parts.
 const (
-	firstErrors    = 10
-	firstLeftovers = 8
-	firstDoubts    = 4
-	firstUsers     = 5
-	firstUnused    = 8
+	firstErrors     = 6
+	firstSignatures = 4
+	firstLeftovers  = 6
+	firstDoubts     = 4
+	firstUsers      = 5
+	firstUnused     = 8
 )
 
 // reviewPage lays out a review, most important first.
@@ -34,7 +35,7 @@ func layoutChanges(a *Answer, o Options) *document {
 	p := &reviewPage{Changes: c}
 	p.first.head = a.headline(fmt.Sprintf("%s in %s %s: %s", plural(len(c.Symbols), "changed symbol"), plural(len(c.Files), "file"), since, c.findings(a)))
 	if c.UncheckedDependents > 0 {
-		p.first.head = append(p.first.head, fmt.Sprintf("not checked for errors: %s, which name no new signature and nothing removed; diagnostics goes further",
+		p.first.head = append(p.first.head, fmt.Sprintf("not checked for errors: %s, which use no new signature and nothing removed; diagnostics goes further",
 			plural(c.UncheckedDependents, "dependent file")))
 	}
 	p.addPart(firstErrors, func(d *document) {
@@ -44,12 +45,15 @@ func layoutChanges(a *Answer, o Options) *document {
 	p.addPart(firstLeftovers, func(d *document) {
 		d.add(all(c.Leftovers), [2]string{"leftovers of removed names:"}, func(h *Hit) string { return tags(h.Target, containerTag(h)) })
 	})
-	p.addSymbols("new signatures, with the users that were not touched:", true)
+	signatures := slices.DeleteFunc(slices.Clone(c.Symbols), func(s SymbolChange) bool { return !s.SignatureChanged })
+	first := min(len(signatures), firstSignatures)
+	p.addSymbols("new signatures, with the users that were not touched:", signatures[:first])
 	p.addTests(o.MaxBytes / 2)
+	p.addSymbols("more new signatures:", signatures[first:])
 	p.addPart(firstUnused, func(d *document) {
 		d.add(all(c.Unused), [2]string{"left unused:"}, func(h *Hit) string { return h.Target + ": " + h.Reason })
 	})
-	p.addSymbols("symbols, with the users that were not touched:", false)
+	p.addSymbols("symbols, with the users that were not touched:", slices.DeleteFunc(slices.Clone(c.Symbols), func(s SymbolChange) bool { return s.SignatureChanged }))
 	p.addFiles()
 	p.addTestNames()
 	p.first.rows = append(p.first.rows, p.rest.rows...)
@@ -99,8 +103,7 @@ func (p *reviewPage) addLine(heading, line string) {
 	p.first.rows = append(p.first.rows, row{headings: [2]string{heading}, inline: line})
 }
 
-func (p *reviewPage) addSymbols(heading string, withNewSignature bool) {
-	symbols := slices.DeleteFunc(slices.Clone(p.Symbols), func(s SymbolChange) bool { return s.SignatureChanged != withNewSignature })
+func (p *reviewPage) addSymbols(heading string, symbols []SymbolChange) {
 	order := []Change{Removed, Changed, Moved, Added}
 	slices.SortStableFunc(symbols, func(x, y SymbolChange) int { return slices.Index(order, x.Change) - slices.Index(order, y.Change) })
 	for _, s := range symbols {

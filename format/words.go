@@ -81,6 +81,9 @@ func Vimgrep(a *Answer) string {
 	if a.Edit != nil {
 		results = append([]Result{{Hits: a.Edit.Review}}, results...)
 	}
+	if a.Changes != nil {
+		results = []Result{{Hits: a.Changes.places()}}
+	}
 	for _, r := range results {
 		for i := range r.Hits {
 			h := &r.Hits[i]
@@ -92,7 +95,7 @@ func Vimgrep(a *Answer) string {
 			text := source[0]
 			if a.Op == Definition && h.Line-h.StartLine < len(source) {
 				text = source[max(h.Line-h.StartLine, 0)]
-			} else if a.Op == Diagnostics {
+			} else if a.Op == Diagnostics || h.Verdict == Error {
 				text = string(h.Verdict) + ": " + h.Note
 			}
 			fmt.Fprintf(&b, "%s:%d:%d:%s\n", Escape(h.Path), h.Line, h.Column, Escape(text))

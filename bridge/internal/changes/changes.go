@@ -53,6 +53,10 @@ func Answer(a *attempt.Attempt, base string) (*format.Answer, error) {
 		}
 	}
 	r.symbols = compareSymbols(r.files)
+	// Tests come last, in the answer and for every budget.
+	inTests := func(c *symbolChange) bool { return a.IsTest(c.either().file.Path) }
+	tests := attempt.Keep(r.symbols, inTests)
+	r.symbols = append(slices.DeleteFunc(r.symbols, inTests), tests...)
 	r.noteUnparsed()
 
 	review := &format.Changes{Base: base, Commit: head.Commit, MergeBase: isMergeBase, Files: r.describeFiles()}
@@ -63,6 +67,7 @@ func Answer(a *attempt.Attempt, base string) (*format.Answer, error) {
 	r.a = limited
 	review.Leftovers = r.leftovers()
 	r.findBrokenImporters()
+	r.checkPassedNames()
 	r.findUsers()
 	review.Unused = r.unused()
 	if limited.OutOfTime() {

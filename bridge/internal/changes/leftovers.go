@@ -1,16 +1,13 @@
 package changes
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
-	"github.com/lspbridge/lspbridge/bridge/internal/imports"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
-	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -160,37 +157,4 @@ func (r *reviewer) oldPathsOf(c *symbolChange) (found []site) {
 		found = append(found, attempt.Keep(attempt.Occurrences(m), func(at site) bool { return !at.IsCode() && qualifierOf(at) == module })...)
 	}
 	return found
-}
-
-// findBrokenImporters finds the files with an import that still spells the name of a module that is gone.
-func (r *reviewer) findBrokenImporters() {
-	for _, f := range r.files {
-		if f.old == nil || f.old.Language == nil || f.now != nil && f.old.Path == f.path {
-			continue
-		}
-		isCode := func(other *workspace.File) bool {
-			return other.Language != nil && path.Dir(other.Path) == path.Dir(f.old.Path)
-		}
-		if f.old.Traits().FolderModules && slices.ContainsFunc(r.a.Snapshot.Under(path.Dir(f.old.Path)), isCode) {
-			continue
-		}
-		for _, m := range r.a.MatchesIn(f.old.LanguageName(), attempt.ModuleName(f.old)) {
-			if slices.ContainsFunc(attempt.Occurrences(m), func(at site) bool { return r.mayImportDeleted(at, f.old) }) {
-				r.brokenImporters, r.mustCheck = append(r.brokenImporters, m.Source), append(r.mustCheck, m.Path)
-			}
-		}
-	}
-}
-
-// mayImportDeleted goes by what the import leads to now, since another module may have the same name.
-func (r *reviewer) mayImportDeleted(at site, deleted *workspace.Source) bool {
-	imported, isInImport := at.Syntax().ImportAt(at.Offset)
-	if !isInImport {
-		return false
-	}
-	type key struct{ language string }
-	index := attempt.Remember(r.a, key{at.LanguageName()}, func() *imports.Index { return imports.NewIndex(r.a.Snapshot, deleted.Language) })
-	return index == nil || !slices.ContainsFunc(index.Targets(at.Source, imported), func(target imports.Target) bool {
-		return attempt.Last(imports.ModulePath(target.File)) == at.Word()
-	})
 }

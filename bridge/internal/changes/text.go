@@ -57,6 +57,9 @@ func signatureOf(s *workspace.Source, d *source.Decl) string {
 	if d.HeaderEnd == 0 {
 		span.End = d.Head + valueStart(d, s.Syntax().Mask(s.Bytes(), source.Span{Start: d.Head, End: d.End}))
 	}
+	if d.Is(source.Variable, source.Constant) && s.Traits().FolderModules { // In a group it has no keyword.
+		span.Start = d.At
+	}
 	oneLine := strings.Join(strings.Fields(codeOf(s, span, nil)), " ")
 	return strings.NewReplacer("\x01", " ", "\x02", " ", "\x03", " ", "( ", "(", ", )", ")", ",)", ")", " )", ")").Replace(oneLine)
 }

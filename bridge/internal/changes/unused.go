@@ -37,11 +37,22 @@ func (r *reviewer) unused() (hits []format.Hit) {
 			hits = append(hits, h)
 		}
 	}
-	for _, f := range r.files {
-		if f.old == nil || f.old.Language == nil {
-			continue
+	// gained is below 0 for a name that lost uses which did not just move to another file of source.
+	gained := map[string]int{}
+	uses := attempt.Map(r.files, func(f *changedFile) [2]map[string][]site { return [2]map[string][]site{usesIn(f.old), usesIn(f.now)} })
+	for i, f := range r.files {
+		for name, sites := range uses[i][0] {
+			gained[name] -= len(sites)
 		}
-		before, after := countUses(f.old), countUses(f.now)
+		for name, sites := range uses[i][1] {
+			if r.a.IsTest(f.path) {
+				sites = sites[:min(len(sites), len(uses[i][0][name]))]
+			}
+			gained[name] += len(sites)
+		}
+	}
+	for i, f := range r.files {
+		before, after := uses[i][0], uses[i][1]
 		for _, name := range slices.Sorted(maps.Keys(before)) {
 			if len(after[name]) >= len(before[name]) {
 				continue
@@ -50,6 +61,9 @@ func (r *reviewer) unused() (hits []format.Hit) {
 				h := r.a.Hit(at, format.Declaration)
 				h.Target, h.Kind, h.Reason = name, "import", "no longer used"
 				hits = append(hits, h)
+			}
+			if gained[name] >= 0 {
+				continue
 			}
 			for _, at := range r.formerTargets(before[name]) {
 				consider(at, "no longer used")
@@ -62,7 +76,7 @@ func (r *reviewer) unused() (hits []format.Hit) {
 		}
 	}
 	if len(r.undecided) > 0 {
-		r.a.Note("%d of the names that lost a use are too common to tell whether they still have one", len(r.undecided))
+		r.a.Note("%d more symbols may be unused; outline --unused goes further", len(r.undecided))
 	}
 	return hits
 }
@@ -71,10 +85,10 @@ func isUse(at site) bool {
 	return !at.Has(source.Imported) && (!at.Has(source.Declares) || at.Has(source.Shorthand))
 }
 
-// countUses returns the uses of each name in a file, which may be nil.
-func countUses(s *workspace.Source) map[string][]site {
+// usesIn returns the uses of each name in a file, which may be nil.
+func usesIn(s *workspace.Source) map[string][]site {
 	uses := map[string][]site{}
-	if s == nil {
+	if s == nil || s.Language == nil {
 		return uses
 	}
 	for _, name := range s.Syntax().Names {
@@ -146,6 +160,12 @@ func (r *reviewer) disuse(at site, searches *budget) (proviso string, isUnused b
 	isOnlyMeaning := len(symbol.DeclaredIn(r.a, at.LanguageName(), d.Name)) == 1 && !d.IsMember()
 	isInSource := func(use site) bool { return r.a.IsTest(at.Path) || !r.a.IsTest(use.Path) }
 	if slices.ContainsFunc(uses, isInOwnFile) || isOnlyMeaning && slices.ContainsFunc(uses, isInSource) || d.Implicit || d.Constructs {
+		return "", false
+	}
+	isSureUse := func(use site) bool {
+		return isInSource(use) && r.a.IsResolvedInProcess(use) && slices.Contains(r.a.Targets(use), at)
+	}
+	if slices.ContainsFunc(uses, isSureUse) {
 		return "", false
 	}
 	if !searches.allows(r.a, at.LanguageName(), d.Name) {

@@ -50,15 +50,16 @@ func (r *reviewer) findUsers() {
 		language, name := c.now.file.LanguageName(), soughtName(c.now.decl())
 		mayBreak := c.hasNewSignature() || c.hasNewHome() && !c.now.decl().IsMember()
 		if mayBreak {
-			r.mustCheck = append(r.mustCheck, r.pathsWith(language, name)...)
 			r.checkUsersOfOwner(c.now)
 		}
 		switch {
-		case c.isImplied || !mayBreak && !c.hasNewCode():
+		case !mayBreak && (c.isImplied || !c.hasNewCode()):
+		case c.isImplied:
+			r.mustCheck = append(r.mustCheck, r.pathsWith(language, name)...)
 		case mayBreak && signatures.allows(r.a, language, name), !mayBreak && bodies.allows(r.a, language, name):
-			r.search(c)
+			r.search(c, mayBreak)
 		case mayBreak:
-			unsearched = append(unsearched, c.now.name)
+			unsearched, r.mustCheck = append(unsearched, c.now.name), append(r.mustCheck, r.pathsWith(language, name)...)
 		}
 	}
 	if len(unsearched) > 0 {
@@ -96,7 +97,8 @@ func (r *reviewer) checkUsersOfOwner(member *version) {
 	}
 }
 
-func (r *reviewer) search(c *symbolChange) {
+// search has every file checked that may use a symbol whose users may break.
+func (r *reviewer) search(c *symbolChange, mayBreak bool) {
 	at, d := c.now.site(), c.now.decl()
 	if d.Constructs && d.Parent != nil {
 		at = at.Moved(d.Parent.At)
@@ -105,6 +107,11 @@ func (r *reviewer) search(c *symbolChange) {
 	c.isSearched, c.others = !r.a.OutOfTime() && len(search.Sites(format.Unchecked)) == 0, map[site]bool{}
 	for _, other := range search.Sites(format.Other) {
 		c.others[other] = !d.Constructs
+	}
+	if mayBreak {
+		for _, s := range attempt.SourcesOf(search.Sites(format.Reference, format.Related, format.Possible, format.Unchecked)) {
+			r.mustCheck = append(r.mustCheck, s.Path)
+		}
 	}
 	var untouched []site
 	for _, use := range search.Sites(format.Reference, format.Related, format.Possible) {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -89,6 +90,9 @@ func (w *tree) seed(f fault) {
 	must(0, os.WriteFile(w.Path(f.path), []byte(strings.Join(lines, "\n")), 0o600))
 }
 
+// notRun matches the output of a command that is wrong, as opposed to a test that fails.
+var notRun = regexp.MustCompile(`(?m)^ERROR: |^sh: |no tests ran|\[(build|setup) failed\]`)
+
 // fails runs lines in a shell. It bounds memory, since a fault can make a loop endless. It passes
 // over the lines for other folders: those are Flask's examples, which are not in its suite.
 func (w *tree) fails(env []string, lines ...string) bool {
@@ -96,7 +100,10 @@ func (w *tree) fails(env []string, lines ...string) bool {
 		if strings.HasPrefix(line, "(cd ") {
 			return false
 		}
-		_, err := suite{env: env}.runCommand(w, []string{"sh", "-c", "ulimit -v 6000000; " + line})
+		out, err := suite{env: env}.runCommand(w, []string{"sh", "-c", "ulimit -v 6000000; " + line})
+		if notRun.Match(out) {
+			w.t.Fatalf("%s did not run: %s", line, out)
+		}
 		return err != nil
 	})
 }
@@ -132,16 +139,15 @@ func judgeFaults(t *testing.T, p faultable) {
 	for _, f := range p.faults(w)[:faultsPerProject] {
 		w.seed(f)
 		tests := w.ask("changes", "--timeout", "5m").Changes.Tests
-		isCaught := w.fails(env, onlyNamed(tests)...)
-		isNoticed := w.fails(env, p.everything)
-		isCaughtFirst := isCaught && (tests.FirstCommands == nil || w.fails(env, tests.FirstCommands...))
+		// Each run has all the tests of the one before.
+		isCaughtFirst := w.fails(env, tests.FirstCommands...)
+		isCaught := isCaughtFirst || w.fails(env, onlyNamed(tests)...)
+		isNoticed := isCaught || w.fails(env, p.everything)
+		isCaughtFirst = isCaughtFirst || isCaught && tests.FirstCommands == nil
 		w.restore()
 		t.Logf("%s:%d: %d of %d tests, sure %v; the suite fails: %v, those tests: %v", f.path, f.line+1, len(tests.Chosen), tests.Total, tests.Sure, isNoticed, isCaught)
 		if isNoticed && !isCaught && tests.Sure {
 			t.Errorf("%s:%d: the answer was sure, and names no failing test", f.path, f.line+1)
-		}
-		if isCaught && !isNoticed {
-			t.Errorf("%s:%d: the command fails though the suite passes: %q", f.path, f.line+1, tests.Commands)
 		}
 		sure, noticed, caught, caughtFirst = sure+count(tests.Sure), noticed+count(isNoticed), caught+count(isCaught), caughtFirst+count(isCaughtFirst)
 		everything += count(len(tests.Chosen) == tests.Total)
