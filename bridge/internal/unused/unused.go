@@ -59,7 +59,7 @@ func (s *survey) noteUnlisted(all []*candidate) {
 	var undecided []string
 	withoutName := 0
 	for _, c := range all {
-		if c.state == pending {
+		if c.isPending() {
 			undecided = append(undecided, c.Path)
 		} else if c.state == usedWithoutName {
 			withoutName++

@@ -48,17 +48,22 @@ func (r *reader) markSet(targets ...ast.Expr) {
 
 // markPath gives one role to the c of a.b[i].c, and another to the a and b that lead to it.
 func (r *reader) markPath(e ast.Expr, last, leading source.Role) {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		r.mark(e, last)
-	case *ast.SelectorExpr:
-		r.mark(e, last)
-		r.markPath(e.X, leading, leading)
-	case *ast.IndexExpr:
-		r.markPath(e.X, leading, leading)
-	case *ast.SliceExpr:
-		r.markPath(e.X, leading, leading)
-	case *ast.StarExpr:
-		r.markPath(e.X, leading, leading)
+	for role := last; e != nil; role = leading {
+		switch step := ast.Unparen(e).(type) {
+		case *ast.Ident:
+			r.mark(step, role)
+			return
+		case *ast.SelectorExpr:
+			r.mark(step, role)
+			e = step.X
+		case *ast.IndexExpr:
+			e = step.X
+		case *ast.SliceExpr:
+			e = step.X
+		case *ast.StarExpr:
+			e = step.X
+		default:
+			return
+		}
 	}
 }
