@@ -43,9 +43,10 @@ func Amend(a *attempt.Attempt, s *workspace.Source, edits []source.Edit, content
 		return unchanged
 	}
 	d := &modules.Draft{File: p.old, Path: s.Path, IsNeeded: func(b *source.Binding) bool {
-		return b.Clause.Lazy || project.IsPassedOn(a, s.Path, b.Root())
+		return b.Clause.Lazy || project.IsNeeded(a, p.now, b)
 	}}
 	d.Edit(edits...)
+	p.promote(d)
 	notes := p.addMissing(d, p.missing(s))
 	amended, err := project.Finish(d)
 	result := project.Parse(s.Path, amended)
@@ -53,6 +54,24 @@ func Amend(a *attempt.Attempt, s *workspace.Source, edits []source.Edit, content
 		return unchanged // The check for new errors names what is missing.
 	}
 	return Result{amended, append(describe(p.now, result), notes...)}
+}
+
+// promote makes a real import of one that was for types only, if the new code runs it.
+func (p supplier) promote(d *modules.Draft) {
+	runs := func(f *lang.File, name string) bool {
+		return slices.ContainsFunc(f.Scope.Uses, func(use *source.Use) bool {
+			return use.Binding != nil && use.Binding.TypesOnly && use.Binding.Local == name && !use.InType && use.Entries == nil
+		})
+	}
+	for b := range p.old.Scope.Bindings() {
+		spec := b.ImportSpec
+		spec.TypesOnly = false
+		isOnlyImport := len(p.old.Scope.TopBindings(b.Root())) == 1 && p.old.Scope.Offered[b.Root()] == ""
+		if b.TypesOnly && isOnlyImport && !runs(p.old, b.Local) && runs(p.now, b.Local) && !p.makesCycle(spec) {
+			d.Remove(b)
+			d.Add(spec, nil)
+		}
+	}
 }
 
 func (p supplier) addMissing(d *modules.Draft, missing map[string][]*source.Use) (notes []string) {

@@ -35,11 +35,13 @@ func (p supplier) choices(name string, uses []*source.Use) []source.ImportSpec {
 	if proven := attempt.Keep(all, func(c choice) bool { return c.isProven }); len(proven) > 0 {
 		all = proven
 	}
+	runs := slices.ContainsFunc(uses, func(use *source.Use) bool { return !use.InType })
 	var specs []source.ImportSpec
 	isSeen := map[string]bool{}
 	for _, c := range all {
-		if !isSeen[c.meaning] && !p.makesCycle(c.ImportSpec) {
-			c.TypesOnly = c.TypesOnly && !slices.ContainsFunc(uses, func(use *source.Use) bool { return !use.InType })
+		c.TypesOnly = c.TypesOnly && !runs
+		isErased := p.project.Language.Traits().ErasedTypes && !runs
+		if !isSeen[c.meaning] && (isErased || !p.makesCycle(c.ImportSpec)) {
 			isSeen[c.meaning], specs = true, append(specs, c.ImportSpec)
 		}
 	}
@@ -78,8 +80,12 @@ func (p supplier) importedElsewhere(files []*lang.File, name, member string) []c
 			if b.Local != name && !strings.HasPrefix(b.Local+".", name+"."+member+".") || b.Clause.Conditional {
 				continue
 			}
+			// "datetime" is a module and a class, and the member tells which is meant.
+			isOtherKind := slices.ContainsFunc(p.project.Standard(name, member), func(s source.ImportSpec) bool {
+				return s.Module == b.Module && s.Name != b.Name && !usesMember(f, b, member)
+			})
 			c, ok := p.likeImport(f, b)
-			if !ok {
+			if !ok || isOtherKind {
 				continue
 			}
 			if _, isKnown := meanings[c.ImportSpec]; !isKnown {
@@ -149,7 +155,7 @@ func (p supplier) declared(files []*lang.File, name, member string) []choice {
 	traits := p.project.Language.Traits()
 	var choices []choice
 	for _, f := range files {
-		if offered := f.Scope.Offered[name]; offered != "" && !traits.FolderModules && len(modules.Declared(f, name)) > 0 && !f.Scope.IsScript {
+		if offered := f.Scope.Offered[name]; offered != "" && !traits.FolderModules && p.isMeantForOthers(f, name) {
 			module := p.project.Of(f.Path)
 			spelling, err := p.project.Spell(p.now.Path, module, p.project.StyleFor(p.now, module))
 			isType := traits.ErasedTypes && modules.AreTypes(modules.Declared(f, name))
@@ -175,6 +181,17 @@ func (p supplier) declared(files []*lang.File, name, member string) []choice {
 	return choices
 }
 
+// isMeantForOthers is false where a name is more likely a slip than an import: a script's
+// own variable, or the name of something global.
+func (p supplier) isMeantForOthers(f *lang.File, name string) bool {
+	decls := modules.Declared(f, name)
+	if len(decls) == 0 || f.Scope.IsScript || p.project.IsGlobal(name) {
+		return false
+	}
+	isLowerVariable := decls[0].Is(source.Variable, source.Constant) && strings.ToLower(name) == name
+	return !p.project.Language.Traits().ImportsPassOn || !isLowerVariable && len(modules.Effects(f)) == 0
+}
+
 func (p supplier) standard(name, member string) []choice {
 	var choices []choice
 	for _, module := range p.a.Servers.StandardPackages(p.project.Language.Name(), name, member) {
@@ -187,11 +204,11 @@ func (p supplier) standard(name, member string) []choice {
 	return choices
 }
 
-// makesCycle reports whether an import would load a module that loads this one, where that is sure to fail or likely to.
+// makesCycle reports whether an import would load a module that loads this one.
 func (p supplier) makesCycle(spec source.ImportSpec) bool {
 	own := p.project.Of(p.now.Path)
 	module := cmp.Or(p.project.Bound(p.now.Path, spec), p.project.Resolve(p.now.Path, spec.Module))
-	if module == "" || p.project.Language.Traits().LiveImports || slices.Contains(p.project.Loads(p.now.Path), module) {
+	if module == "" || slices.Contains(p.project.Loads(p.now.Path), module) {
 		return false
 	}
 	if p.project.Chain(module, own) == nil {

@@ -109,6 +109,8 @@ type Supplier interface {
 	// Standard returns the imports of the standard library that are likely to be meant by a name.
 	// Member is what follows the name after a dot, or "".
 	Standard(name, member string) []source.ImportSpec
+	// IsGlobal reports whether a runtime may offer a name that a server does not know of.
+	IsGlobal(name string) bool
 	// CheckedName returns a name for a copy of a file under which a server reports the names
 	// that nothing binds. It is "" if syntax alone tells.
 	CheckedName(file string) string

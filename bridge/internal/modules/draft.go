@@ -21,6 +21,8 @@ type Draft struct {
 	offers  []offer
 	// withdrawn are the names to take out of the list of what the file offers.
 	withdrawn []string
+	// remarks has the comment for the import of a name that is added.
+	remarks map[string]string
 }
 
 // importChange adds an import, removes one, or puts one in place of another.

@@ -35,6 +35,7 @@ func (p *Project) Finish(d *Draft) ([]byte, error) {
 	for _, c := range d.changes {
 		if c.old == nil {
 			w.add(*c.spec, c.near)
+			w.remark(*c.spec, "", d.remarks[c.spec.Local])
 		}
 	}
 	for _, name := range d.withdrawn {
@@ -127,7 +128,10 @@ func (w *writer) replace(change importChange) {
 			return
 		}
 		w.add(*spec, change.old.Clause)
-		old = w.binding(change.old)
+		if old = w.binding(change.old); old != nil {
+			w.moveRemarks(old, *spec)
+			old = w.binding(change.old)
+		}
 	}
 	if old != nil {
 		w.apply(w.project.RemoveImport(w.now, old))

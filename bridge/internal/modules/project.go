@@ -190,7 +190,7 @@ func Declared(f *lang.File, name string) []*source.Decl {
 // IsTopLevel reports whether a declaration binds a name for its whole file.
 func IsTopLevel(d *source.Decl) bool {
 	isVariable := d.Rank == source.Incidental && d.Is(source.Variable, source.Constant)
-	return d.Parent == nil && d.Owner == "" && d.IsSymbol() && !d.Assigned && !d.Is(source.Test, source.Package) && (d.Rank == source.Named || isVariable)
+	return d.Parent == nil && d.Owner == "" && d.IsSymbol() && !d.Assigned && !d.IsMember() && !d.Is(source.Test, source.Package) && (d.Rank == source.Named || isVariable)
 }
 
 // AreTypes reports whether some declarations have no value.

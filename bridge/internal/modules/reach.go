@@ -50,6 +50,11 @@ func (p *Project) Wildcards(f *lang.File, module string) []*source.Clause {
 	return attempt.Keep(f.Scope.Clauses, func(c *source.Clause) bool { return c.Wildcard && p.Resolve(f.Path, c.Module) == module })
 }
 
+// IsNeeded reports whether something other than a file's own code may need one of its imports.
+func (p *Project) IsNeeded(a *attempt.Attempt, f *lang.File, b *source.Binding) bool {
+	return !b.Clause.Lazy && (IsInExample(f, b.Root()) || p.IsPassedOn(a, f.Path, b.Root()))
+}
+
 // IsPassedOn reports whether other code may get a name from a file that only imports it.
 func (p *Project) IsPassedOn(a *attempt.Attempt, file, name string) bool {
 	return p.Language.Traits().ImportsPassOn && (IsEntry(p.Language, file) || p.IsTaken(a, file, name))

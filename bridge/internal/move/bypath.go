@@ -10,6 +10,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -39,6 +40,30 @@ func (m *move) siteOf(h format.Hit) attempt.Site {
 	return site.Moved(start + len(string([]rune(string(site.Line(h.Line)))[:h.Column-1])))
 }
 
+// reviewComputedImports is for the files beside a moved one that put a relative path together.
+func (p *part) reviewComputedImports(from string) {
+	if p.traits.FolderModules {
+		return
+	}
+	isBeside := func(f *workspace.File) bool {
+		return path.Dir(f.Path) == path.Dir(from) && f.LanguageName() == p.before.Language.Name()
+	}
+	var paths []string
+	for _, f := range attempt.Keep(p.index.Files, isBeside) {
+		paths = append(paths, f.Path)
+	}
+	p.before.ReadAll(paths)
+	for _, file := range paths {
+		f := p.before.File(file)
+		if f == nil || file == from && path.Dir(p.moved(from)) == path.Dir(from) {
+			continue
+		}
+		for _, offset := range f.Scope.Computed {
+			p.addReview(at(f, offset), "a relative import that is put together, and may lead to or from %s", from)
+		}
+	}
+}
+
 // reviewUnimported is for a file or folder that a framework may load by its name, as nothing else does.
 func (p *part) reviewUnimported(from string, importing map[string]bool) {
 	files := attempt.Keep(p.movedFiles(), func(file string) bool { return p.a.Snapshot.File(file).LanguageName() == p.before.Language.Name() })
@@ -62,7 +87,7 @@ func (p *part) reviewUnimported(from string, importing map[string]bool) {
 func (p *part) reviewUnimportedHome(users []*lang.File) {
 	c := p.cargo
 	importsHome := func(f *lang.File) bool {
-		return slices.ContainsFunc(slices.Collect(f.Scope.Bindings()), func(b *source.Binding) bool {
+		return len(p.before.Wildcards(f, c.home)) > 0 || slices.ContainsFunc(slices.Collect(f.Scope.Bindings()), func(b *source.Binding) bool {
 			return p.before.Resolve(f.Path, b.Module) == c.home || p.before.Bound(f.Path, b.ImportSpec) == c.home
 		})
 	}

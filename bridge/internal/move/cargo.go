@@ -21,6 +21,11 @@ type cargo struct {
 	destination *lang.File
 	// needs are the top-level names of the destination that the code uses while it is loaded.
 	needs []string
+	// needsHome means that it imports something that stays behind, and exported are the names made public for that.
+	needsHome bool
+	exported  []string
+	// copied are the variables, such as a logger, of which the destination gets or has its own.
+	copied map[string]bool
 	// typesOnly means that an import which only annotations need is to be left out at run time.
 	typesOnly bool
 }
@@ -83,6 +88,32 @@ func (p *part) newPiece(f *lang.File, decls []*source.Decl) piece {
 		taken.spans = append(taken.spans, e.Lines)
 	}
 	return taken
+}
+
+// copyPerModule adds to the first piece the statements that each module has for itself.
+func (p *part) copyPerModule() {
+	c, first := p.cargo, &p.cargo.pieces[0]
+	c.copied = map[string]bool{}
+	for _, use := range c.uses(*first) {
+		name := use.Names[0].In(first.Src)
+		statement, isPerModule := first.Scope.PerModule[name]
+		_, isSeen := c.copied[name]
+		if !isPerModule || use.Binding != nil || c.has(name) || isSeen {
+			continue
+		}
+		_, hasOwn := c.destination.Scope.PerModule[name]
+		if !hasOwn && p.bindsTopLevel(p.draft(c.destination), name) {
+			continue
+		}
+		c.copied[name] = !hasOwn
+		p.note("the moved code uses the %s of %s, which is named after that module", name, c.destination.Path)
+		if hasOwn {
+			p.noteNeed(first.File, use, name)
+			continue
+		}
+		first.spans = append(first.spans, statement)
+		first.excerpts = slices.Insert(first.excerpts, 0, edit.Excerpt{Lines: statement, OpeningAt: statement.Start})
+	}
 }
 
 // checkReadable declines for a file whose declarations cannot be cut out or joined safely.

@@ -28,7 +28,7 @@ func (p *part) carry(piece piece) {
 			p.carryImport(f, d, use)
 		case c.has(name):
 		case b != nil && !p.traits.ImportsPassOn:
-			p.decline(at(f, b.Start), "it needs an import that cannot be written elsewhere; move it as text")
+			p.decline(at(f, b.Start), "it needs this import, which has attributes or C code that cannot be copied; move it as text")
 		case b != nil, p.declares(p.before, f.Path, name):
 			p.takeFromHome(f, d, use)
 		case !use.MayBeKey:
@@ -37,12 +37,20 @@ func (p *part) carry(piece piece) {
 	}
 	for _, span := range piece.spans {
 		for _, feature := range p.before.Features(f, span) {
-			d.Add(feature, nil)
+			p.addFeature(d, feature)
 		}
 		if c.destination != nil {
 			p.reviewHazards(f, span, d.Path)
 		}
 	}
+}
+
+// addFeature gives a file an import that changes how all of it is read.
+func (p *part) addFeature(d *modules.Draft, feature source.ImportSpec) {
+	if len(d.File.Scope.Statements) > 0 && len(d.File.Scope.TopBindings(feature.Local)) == 0 {
+		p.note("%s now imports %s from %s, as the moved code's file did; that holds for its own code too", d.Path, feature.Name, feature.Module)
+	}
+	d.Add(feature, nil)
 }
 
 // isPlainImport is false of one that may fail and be replaced, and of a name that the file also assigns.
@@ -78,6 +86,7 @@ func (p *part) carryImport(f *lang.File, d *modules.Draft, use *source.Use) {
 		p.renameUse(f, use, local)
 		return
 	}
+	d.CopyRemark(f, b)
 	spec := b.ImportSpec
 	if module == "" {
 		spec.Module = p.moduleFor(f, d, b)
@@ -192,9 +201,10 @@ func (p *part) isSameImport(d *modules.Draft, b *source.Binding, spec source.Imp
 // takeFromHome is for a use of a top-level name that stays behind.
 func (p *part) takeFromHome(f *lang.File, d *modules.Draft, use *source.Use) {
 	c, name, where := p.cargo, use.Names[0].In(f.Src), at(f, use.Start())
-	if c.home == c.target || p.isKey(f, use) {
+	if _, isCopied := c.copied[name]; isCopied || c.home == c.target || p.isKey(f, use) {
 		return
 	}
+	c.needsHome = c.needsHome || !use.InType
 	p.checkPrivateName(f, name, where)
 	if p.traits.FolderModules {
 		p.qualify(f, use, c.home)
@@ -204,6 +214,7 @@ func (p *part) takeFromHome(f *lang.File, d *modules.Draft, use *source.Use) {
 	offered := f.Scope.Offered[name]
 	if offered == "" && !p.traits.ImportsPassOn {
 		p.draft(f).Offer(name, false)
+		c.exported = append(c.exported, name)
 		p.note("%s is now exported from %s, since the moved code uses it", name, f.Path)
 	}
 	p.needed[boundName{f.Path, name}] = true

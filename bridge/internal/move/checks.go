@@ -105,7 +105,8 @@ func (p *part) adviseTogether() string {
 func appendUsed(names []string, f *lang.File, code source.Span) []string {
 	for _, use := range f.Scope.Uses {
 		name := use.Names[0].In(f.Src)
-		if code.Contains(use.Start()) && use.Binding == nil && !slices.Contains(names, name) && len(modules.Declared(f, name)) > 0 {
+		_, isCopied := f.Scope.PerModule[name]
+		if code.Contains(use.Start()) && use.Binding == nil && !isCopied && !slices.Contains(names, name) && len(modules.Declared(f, name)) > 0 {
 			names = append(names, name)
 		}
 	}
@@ -122,6 +123,16 @@ func (p *part) checkWrites(f *lang.File, name string, moves bool) {
 		isWithVariable := p.cargo.holds(f.Path, use.Start()) == moves
 		if !isWithVariable || use.Deferred && !p.traits.LiveImports {
 			p.decline(at(f, use.Start()), "%s is assigned here, and would be one variable no longer once it is imported; move all its users with it", name)
+		}
+	}
+}
+
+// checkRedefinition declines if code that stays behind uses an earlier declaration of a name than the last.
+func (p *part) checkRedefinition(f *lang.File, name string, uses []*source.Use) {
+	decls := p.cargo.named(name)
+	for _, use := range uses {
+		if use.RunsAtLoad() && decls[0].End <= use.Start() && use.Start() < decls[len(decls)-1].Start && !p.traits.ErasedTypes {
+			p.decline(at(f, use.Start()), "%s is declared again after this use; move it as text", name)
 		}
 	}
 }

@@ -120,7 +120,8 @@ func (m *move) verify(rewrites []workspace.Rewrite) {
 		count(balance, after, 1)
 	}
 	for _, name := range slices.Sorted(maps.Keys(balance)) {
-		if balance[name] != 0 {
+		isCopy := m.cargo != nil && m.cargo.copied[name] && balance[name] == 1
+		if balance[name] != 0 && !isCopy {
 			m.decline(place{}, "the move would also change %s; move it as text", name)
 		}
 	}

@@ -112,6 +112,10 @@ func (p *part) moveFiles(from string) {
 	if p.folder != "" {
 		words = []string{path.Base(from), path.Base(p.moved(from))}
 	}
+	if p.folder != "" || p.a.Snapshot.File(from).LanguageName() == p.before.Language.Name() {
+		p.checkNewModule(p.moved(from), from)
+	}
+	p.reviewComputedImports(from)
 	importing := map[string]bool{}
 	for _, f := range p.candidates(p.moves, words) {
 		importing[f.Path] = p.followModules(f)

@@ -46,15 +46,6 @@ func (p *part) losesItsFile(text, from, to string) bool {
 	return looksLikePath && named != "." && len(p.a.Snapshot.Under(named)) > 0 && path.Join(path.Dir(to), text) != p.moved(named)
 }
 
-// reviewLoadTimeUse is for a statement that stays behind and works on the cargo, such as "register(f)".
-func (p *part) reviewLoadTimeUse(f *lang.File, use *source.Use) {
-	statement, _ := f.Scope.StatementAt(use.Start())
-	isExport := f.Syntax.RoleAt(use.Start()).Has(source.DefaultExport | source.Imported)
-	if use.RunsAtLoad() && declaredBy(f, statement) == "" && !isExport && !f.Scope.IsScript {
-		p.addReview(at(f, use.Start()), "this statement stays behind, and does not run for code that imports only %s", p.cargo.target)
-	}
-}
-
 // reviewUsers lists those that reach one of the cargo's names through its home, and through no import.
 func (p *part) reviewUsers(name string) {
 	c, search := p.cargo, p.search(name)

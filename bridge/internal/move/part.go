@@ -50,7 +50,7 @@ func (m *move) newPart(language lang.Language) *part {
 func (p *part) draft(f *lang.File) *modules.Draft {
 	if p.drafts[f.Path] == nil {
 		p.drafts[f.Path] = &modules.Draft{File: f, Path: p.moved(f.Path), IsNeeded: func(b *source.Binding) bool {
-			return p.needed[boundName{f.Path, b.Root()}] || !b.Clause.Lazy && p.before.IsPassedOn(p.a, f.Path, b.Root())
+			return p.needed[boundName{f.Path, b.Root()}] || p.before.IsNeeded(p.a, f, b)
 		}}
 	}
 	return p.drafts[f.Path]

@@ -66,7 +66,9 @@ func (p *part) cut(piece piece) []string {
 			p.decline(at(piece.File, lines.Start), "%v", err)
 		}
 		texts = append(texts, string(text)+excerpt.Closing)
-		removals = append(removals, excerpt.Removal)
+		if excerpt.Removal.End > 0 { // A copy has none.
+			removals = append(removals, excerpt.Removal)
+		}
 	}
 	p.edits[piece.Path] = append(edits, removals...)
 	p.draft(piece.File)
@@ -138,10 +140,8 @@ func (p *part) usesCargo(f *lang.File, use *source.Use) bool {
 
 // declaredBy returns the first name that a top-level statement declares, or "".
 func declaredBy(f *lang.File, statement source.Span) string {
-	for _, d := range f.Syntax.Outline {
-		if statement.Contains(d.At) && modules.IsTopLevel(d) && source.Indentation(f.Src, d.At) == "" {
-			return d.Name
-		}
+	if d := modules.DeclaredBy(f, statement); d != nil {
+		return d.Name
 	}
 	return ""
 }

@@ -81,6 +81,8 @@ func planSymbols(a *attempt.Attempt, symbols []*symbol.Symbol, to string, option
 	steps := []func(){
 		func() { p.openDestination(from, to) },
 		func() { p.loadCargo(from, symbols) },
+		p.copyPerModule,
+		p.checkNewDestination,
 		p.rehome,
 		p.qualifyAll,
 		p.cutAndPaste,

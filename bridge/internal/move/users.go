@@ -22,10 +22,14 @@ import (
 
 func (p *part) followNames() {
 	c := p.cargo
-	isHome := func(f *workspace.File) bool {
-		return f.Language != nil && path.Dir(f.Path) == path.Dir(c.source().Path) && p.before.Of(f.Path) == c.home
+	isInvolved := func(f *workspace.File) bool {
+		isHome := f.Language != nil && path.Dir(f.Path) == path.Dir(c.source().Path) && p.before.Of(f.Path) == c.home
+		return isHome || f.Path == c.target
 	}
-	users := p.candidates(isHome, c.names())
+	users := p.candidates(isInvolved, c.names())
+	for _, name := range c.exported {
+		p.checkWildcards(c.home, name, users)
+	}
 	for _, name := range c.names() {
 		isStillOffered := p.staysOffered(name, users)
 		for _, f := range users {
@@ -37,9 +41,11 @@ func (p *part) followNames() {
 				p.followWildcards(f, name)
 			}
 		}
+		p.checkWildcards(c.target, name, users)
 		p.reviewUsers(name)
 	}
 	p.reviewReplacements(users)
+	p.reviewLoading()
 	p.reviewHomeName()
 	p.reviewUnimportedHome(users)
 }
@@ -174,10 +180,10 @@ func (p *part) followAtHome(f *lang.File, name string, isStillOffered bool) {
 	for _, use := range uses {
 		spec.TypesOnly = p.needsOnlyType(f, use, c.named(name))
 		d.Add(spec, nil)
-		p.reviewLoadTimeUse(f, use)
 	}
 	if len(uses) > 0 {
 		p.checkWrites(f, name, true)
+		p.checkRedefinition(f, name, uses)
 	}
 	if isStillOffered {
 		d.Add(p.passOn(f, spec, name), nil)

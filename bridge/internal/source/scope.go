@@ -23,6 +23,10 @@ type Scope struct {
 	Listed []Span
 	// Hazards are the places that may behave differently in another file.
 	Hazards []Hazard
+	// Computed are the places that load a module by a relative name which only the running program knows.
+	Computed []int
+	// PerModule has the statement of each variable that every module makes for itself, such as a logger.
+	PerModule map[string]Span
 	// Obstacle says why no declaration can be moved into or out of the file, or is "".
 	Obstacle string
 	// IsScript means that the file is meant to be run by its path.

@@ -190,5 +190,8 @@ func (*modules) Rebase(_, written string, _ func(string) string) string { return
 // Standard implements [lang.Supplier]. The files of the installed library tell.
 func (*modules) Standard(_, _ string) []source.ImportSpec { return nil }
 
+// IsGlobal implements [lang.Supplier].
+func (*modules) IsGlobal(string) bool { return false }
+
 // CheckedName implements [lang.Supplier]. Only a package can be missing, and none is built in.
 func (*modules) CheckedName(string) string { return "" }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/generic"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -46,7 +47,7 @@ func (m *modules) Scope(file string, src []byte) *source.Scope {
 	if err != nil {
 		return nil
 	}
-	r := &scopeReader{reader: reader{src: src}, path: file, scope: &source.Scope{Offered: map[string]string{}}}
+	r := &scopeReader{reader: reader{src: src}, path: file, scope: &source.Scope{Offered: map[string]string{}, PerModule: map[string]source.Span{}}}
 	r.scope.IsScript = bytes.HasPrefix(src, []byte("#!"))
 	r.readHeader(tree.Root)
 	r.visit(tree.Root, place{})
@@ -94,6 +95,8 @@ func (r *scopeReader) visit(n *node, at place) {
 	case n.Is("class_definition"):
 		r.class(n, at)
 		return
+	case n.Is("call"):
+		r.noteComputed(n)
 	case n.Is("type_alias_statement"):
 		r.typeParameters(n.Child("left").Item().Find("type_parameter"), n.Span)
 		at.deferred = true
@@ -258,6 +261,7 @@ func (r *scopeReader) noteHazard(n *node) {
 		r.scope.IsScript = true
 		hazard.Reason = "a script's imports are looked up from its own folder"
 	case word == "__name__" && n.Parent.Is("argument_list") && r.text(lastName(n.Parent.Parent.First)) == "getLogger":
+		r.noteLogger(n.Parent.Parent)
 		return
 	case word == "globals" && isCalled(n):
 		hazard.Reason, hazard.OnlyFolder = "globals() gives the names of the module that the code is in", false
@@ -265,4 +269,24 @@ func (r *scopeReader) noteHazard(n *node) {
 		return
 	}
 	r.scope.Hazards = append(r.scope.Hazards, hazard)
+	if word := r.text(n); (word == "__name__" || word == "__spec__") && !n.Parent.Is("comparison_operator") {
+		r.scope.Hazards = append(r.scope.Hazards, source.Hazard{Offset: n.Start, Reason: word + " is that of the module that the code is in"})
+	}
+}
+
+// noteLogger takes a call of getLogger(__name__).
+func (r *scopeReader) noteLogger(call *node) {
+	assignment := call.Parent
+	if call.IsField("right", "assignment") && assignment.Child("left").Is("identifier") && assignment.Parent.Parent.Is("module") {
+		r.scope.PerModule[r.text(assignment.Child("left"))] = assignment.Span
+	}
+}
+
+// noteComputed takes any call.
+func (r *scopeReader) noteComputed(call *node) {
+	called, arguments := r.text(lastName(call.First)), r.text(call.Child("arguments"))
+	isRelative := strings.Contains(arguments, "__package__") || strings.Contains(arguments, "__name__") || strings.Contains(arguments, "__path__")
+	if isRelative && slices.Contains([]string{"import_module", "__import__", "iter_modules", "walk_packages"}, called) {
+		r.scope.Computed = append(r.scope.Computed, call.Start)
+	}
 }

@@ -48,5 +48,8 @@ func (*modules) Standard(name, member string) []source.ImportSpec {
 	return nil
 }
 
+// IsGlobal implements [lang.Supplier].
+func (*modules) IsGlobal(string) bool { return false }
+
 // CheckedName implements [lang.Supplier].
 func (*modules) CheckedName(string) string { return "names.py" }

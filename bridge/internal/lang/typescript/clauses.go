@@ -85,6 +85,16 @@ func (r *scopeReader) dynamicClause(quoted *node, at place) {
 	}
 }
 
+// noteComputed takes any call.
+func (r *scopeReader) noteComputed(call *node) {
+	called, argument := r.text(call.Child("function")), call.Child("arguments").Item()
+	isLoader := slices.Contains([]string{"import", "require", "require.context", "import.meta.glob"}, called)
+	isPlain := argument.Is("string") && (called == "import" || called == "require")
+	if text := r.text(argument); isLoader && !isPlain && (strings.Contains(text, "./") || strings.Contains(text, "__dirname")) {
+		r.scope.Computed = append(r.scope.Computed, call.Start)
+	}
+}
+
 func (r *scopeReader) addDynamic(quoted, whole *node, isLazy bool) *source.Clause {
 	c := &source.Clause{Span: whole.Span, Dynamic: true, Lazy: isLazy}
 	r.readModule(c, quoted)

@@ -125,6 +125,9 @@ func (m *modules) Resolve(file, written string) string {
 // Spell keeps to the example's alias if that reaches the module. It leaves a package by a
 // relative path only if the example does.
 func (m *modules) Spell(file, module string, like lang.Example) (lang.Spelling, error) {
+	if name := lang.Relative(path.Dir(file), module); strings.ContainsAny(name, `#?%'"\`) {
+		return lang.Spelling{}, fmt.Errorf("an import of %s would need escapes; choose a path with no quote, #, ? or %%", module)
+	}
 	written, query, hasQuery := strings.Cut(like.Written, "?")
 	var own, others, relative []string
 	for _, name := range m.writtenPaths(file, module, lang.Example{Written: written, Module: like.Module}) {
@@ -256,6 +259,11 @@ func (*modules) Rebase(file, written string, moved func(string) string) string {
 
 // Standard implements [lang.Supplier]. What a runtime offers depends on the runtime.
 func (*modules) Standard(_, _ string) []source.ImportSpec { return nil }
+
+// IsGlobal is true of what Node and test runners offer with no import.
+func (*modules) IsGlobal(name string) bool {
+	return slices.Contains(strings.Fields("process Buffer global module exports require describe it test expect"), name)
+}
 
 // CheckedName makes TypeScript of JavaScript, in which an unknown name is no error.
 func (*modules) CheckedName(file string) string {

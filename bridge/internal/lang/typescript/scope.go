@@ -100,6 +100,8 @@ func (r *scopeReader) visit(n *node, at place) {
 		r.export(n)
 	case n.Is("comment"):
 		r.inComment(n)
+	case n.Is("call_expression"):
+		r.noteComputed(n)
 	case n.Is("string"):
 		r.dynamicClause(n, at)
 	case n.Is("identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"):

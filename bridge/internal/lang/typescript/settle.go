@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/generic"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
-	"github.com/tailscale/hujson"
 )
 
 // This file holds what else changes when a file is made or moved.
@@ -34,14 +35,39 @@ func (*modules) Companions(_, _ string) []string { return nil }
 func (*modules) Features(*lang.File, source.Span) []source.ImportSpec { return nil }
 
 // Mismatch lets JavaScript become TypeScript, whose errors are then reported, but not the reverse.
-func (m *modules) Mismatch(from *lang.File, toPath string, _ *lang.File) string {
+func (m *modules) Mismatch(from *lang.File, toPath string, to *lang.File) string {
 	switch {
 	case !isJavaScript(from.Path) && isJavaScript(toPath):
 		return "TypeScript cannot go into a JavaScript file"
 	case m.OnlyDeclares(from.Path) != m.OnlyDeclares(toPath):
 		return "only one of the two files is a file of declarations"
+	case isJavaScript(toPath) && m.isLoadedAsModule(from.Path) != m.isLoadedAsModule(toPath) && isModule(from) != m.isLoadedAsModule(toPath):
+		return "Node would load one of the two as an ES module, and the other as CommonJS"
+	case path.Ext(toPath) == ".cjs" && isModule(from):
+		return "a .cjs file cannot hold an ES module"
+	case to != nil && directives(from) != directives(to):
+		return `the two files begin with different directives, such as "use server"`
 	}
 	return ""
+}
+
+// isLoadedAsModule goes by a file's ending, and the "type" of its package.
+func (m *modules) isLoadedAsModule(file string) bool {
+	if ending := path.Ext(file); ending == ".mjs" || ending == ".cjs" {
+		return ending == ".mjs"
+	}
+	return readManifest(m.tree, path.Join(m.tree.Nearest(file, "package.json"), "package.json")).Type == "module"
+}
+
+// directives leaves out "use strict", which holds in every ES module.
+func directives(f *lang.File) string {
+	all := ""
+	for _, text := range f.Syntax.TextsIn(source.Span{End: f.Scope.HeaderEnd}) {
+		if directive := strings.Trim(text.In(f.Src), `"'`); text.Kind == source.String && directive != "use strict" {
+			all += directive + ";"
+		}
+	}
+	return all
 }
 
 // pathKeys are the settings whose strings are paths, at any depth.

@@ -1,0 +1,67 @@
+package modules
+
+import (
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
+
+// This file keeps an import's comments with it.
+
+// remarks are the comments of one import.
+type remarks struct {
+	// above is the one on the line above, and beside the one at the end of its line. Each may be empty.
+	above, beside source.Span
+}
+
+func remarksOf(f *lang.File, b *source.Binding) remarks {
+	var r remarks
+	if text, ok := f.Syntax.TextAt(source.LineEnd(f.Src, b.End) - 1); ok && text.IsComment() && text.Start >= b.End {
+		r.beside = source.Span{Start: text.Start, End: source.LineEnd(f.Src, b.End)}
+	}
+	// One above a whole statement may be about several.
+	if text, ok := f.Syntax.CommentAbove(f.Src, b.Start); ok && text.Start > b.Clause.Start {
+		r.above = source.Span{Start: text.Start, End: source.LineEnd(f.Src, text.End-1)}
+	}
+	return r
+}
+
+// CopyRemark gives an import that is added the comment at the end of another's line, which is often meant for a linter.
+func (d *Draft) CopyRemark(from *lang.File, b *source.Binding) {
+	if text := remarksOf(from, b).beside.In(from.Src); text != "" {
+		if d.remarks == nil {
+			d.remarks = map[string]string{}
+		}
+		d.remarks[b.Local] = text
+	}
+}
+
+// remark writes comments above and beside an import, unless it has its own. Either may be "".
+func (w *writer) remark(spec source.ImportSpec, above, beside string) {
+	for b := range w.now.Scope.Bindings() {
+		if !isSameImport(b.ImportSpec, spec) {
+			continue
+		}
+		src := w.now.Src
+		var edits []source.Edit
+		if above != "" {
+			edits = append(edits, source.Insert(source.LineStart(src, b.Start), source.Indentation(src, b.Start)+above+source.Newline(src)))
+		}
+		if gap := " "; beside != "" && remarksOf(w.now, b).beside.End == 0 {
+			if w.project.Language.Traits().WideGap {
+				gap = "  "
+			}
+			edits = append(edits, source.Insert(source.LineEnd(src, b.End), gap+beside))
+		}
+		w.apply(edits)
+		return
+	}
+}
+
+// moveRemarks takes those of an import that is about to be removed to the one in its place.
+func (w *writer) moveRemarks(old *source.Binding, spec source.ImportSpec) {
+	r, src := remarksOf(w.now, old), w.now.Src
+	if r.above.End > 0 {
+		w.apply([]source.Edit{{Span: source.Span{Start: source.LineStart(src, r.above.Start), End: source.NextLine(src, r.above.End)}}})
+	}
+	w.remark(spec, r.above.In(src), r.beside.In(src))
+}
