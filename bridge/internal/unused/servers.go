@@ -129,6 +129,8 @@ func (s *survey) isReached(sym *symbol.Symbol, sites []site) bool {
 // isFoundByFullSearch confirms that other symbols own all occurrences of the name, by the
 // search that lists references. It notes a use in a test, and reports one elsewhere.
 func (s *survey) isFoundByFullSearch(c *candidate, sym *symbol.Symbol) bool {
+	s.searching.Lock()
+	defer s.searching.Unlock()
 	search := refs.Find(s.a, sym)
 	for _, at := range search.Sites(format.Reference, format.Related, format.Possible) {
 		switch {

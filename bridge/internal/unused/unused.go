@@ -25,6 +25,8 @@ type survey struct {
 	lineages lineages
 	// untypedUses holds each name that is used as a member of a value of unknown type.
 	untypedUses sync.Map
+	// searching allows one full search at a time, since each keeps a server busy by itself.
+	searching sync.Mutex
 }
 
 // Answer lists the symbols in a file or folder that nothing uses, and those that are used only in part.
