@@ -139,6 +139,10 @@ func (s search) classify(file *workspace.Source, imported source.Import, targets
 		return finding{at: at, verdict: format.Reference}
 	}
 	resolved := slices.Concat(attempt.Map(probes(file, imported, targets), s.a.Targets)...)
+	// A server also gives each place that adds to the module, as "declare module" does.
+	if files := attempt.Keep(resolved, func(t site) bool { return t.WholeFile }); len(files) > 0 {
+		resolved = files
+	}
 	// Ignored code in the workspace may be the module's built copy, and declarations may be its types.
 	isAnother := func(t site) bool {
 		if t.Outside || s.a.Snapshot.InDependency(t.Path) {
