@@ -181,7 +181,7 @@ func (w *writer) dropOneUnused(d *Draft) bool {
 		if b.Kept || w.now.Scope.IsUsed(b) || !wasUsed(d.File.Scope, b) || d.IsNeeded != nil && d.IsNeeded(b) {
 			continue
 		}
-		w.apply(w.project.RemoveImport(w.now, b))
+		w.apply(append(w.project.RemoveImport(w.now, b), remarksOf(w.now, b).removeAbove(w.now.Src)...))
 		return true
 	}
 	return false

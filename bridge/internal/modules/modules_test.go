@@ -12,6 +12,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/python"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/typescript"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
 var tree = map[string]string{
@@ -24,6 +25,11 @@ var tree = map[string]string{
 	"web/main.ts":       "", "web/lib/util.ts": "", "web/lib/ui/index.tsx": "", "web/lib/old.js": "", "web/lib/old.d.ts": "",
 }
 
+// projectOf returns a project that has some contents and nothing else.
+func projectOf(language lang.Language, contents map[string][]byte) *Project {
+	return newProject(language, nil, func(string) *workspace.Source { return nil }).With(contents)
+}
+
 // projectWith returns the tree with one more file, read in that file's language.
 func projectWith(file, content string) *Project {
 	languages := map[string]lang.Language{".go": golang.New(), ".py": python.New(), ".ts": typescript.New()}
@@ -33,7 +39,7 @@ func projectWith(file, content string) *Project {
 			contents[name] = []byte(text)
 		}
 	}
-	return Of(languages[path.Ext(file)], contents)
+	return projectOf(languages[path.Ext(file)], contents)
 }
 
 func TestResolve(t *testing.T) {
@@ -121,7 +127,7 @@ func TestFinish(t *testing.T) {
 }
 
 func TestChain(t *testing.T) {
-	p := Of(python.New(), map[string][]byte{
+	p := projectOf(python.New(), map[string][]byte{
 		"a.py": []byte("import b\n"),
 		"b.py": []byte("from c import x\n"),
 		"c.py": []byte("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import a\ndef x():\n    import a\n"),

@@ -46,11 +46,6 @@ func Open(a *attempt.Attempt, language lang.Language) *Project {
 	})
 }
 
-// Of returns a project that has some contents and nothing else.
-func Of(language lang.Language, contents map[string][]byte) *Project {
-	return newProject(language, nil, func(string) *workspace.Source { return nil }).With(contents)
-}
-
 func newProject(language lang.Language, paths []string, sourceAt func(string) *workspace.Source) *Project {
 	p := &Project{Language: language, sourceAt: sourceAt, files: map[string]*lang.File{}, drafts: map[string]*lang.File{}}
 	p.Tree = &lang.Tree{Paths: paths, Read: func(file string) []byte {

@@ -19,10 +19,17 @@ func remarksOf(f *lang.File, b *source.Binding) remarks {
 		r.beside = source.Span{Start: text.Start, End: source.LineEnd(f.Src, b.End)}
 	}
 	// One above a whole statement may be about several.
-	if text, ok := f.Syntax.CommentAbove(f.Src, b.Start); ok && text.Start > b.Clause.Start {
+	if text, ok := f.Syntax.CommentAbove(f.Src, b.Start); ok && text.Start > b.Clause.Start && len(b.Clause.Bindings) > 1 {
 		r.above = source.Span{Start: text.Start, End: source.LineEnd(f.Src, text.End-1)}
 	}
 	return r
+}
+
+func (r remarks) removeAbove(src []byte) []source.Edit {
+	if r.above.End == 0 {
+		return nil
+	}
+	return []source.Edit{{Span: source.Span{Start: source.LineStart(src, r.above.Start), End: source.NextLine(src, r.above.End)}}}
 }
 
 // CopyRemark gives an import that is added the comment at the end of another's line, which is often meant for a linter.
@@ -46,7 +53,8 @@ func (w *writer) remark(spec source.ImportSpec, above, beside string) {
 		if above != "" {
 			edits = append(edits, source.Insert(source.LineStart(src, b.Start), source.Indentation(src, b.Start)+above+source.Newline(src)))
 		}
-		if gap := " "; beside != "" && remarksOf(w.now, b).beside.End == 0 {
+		if beside != "" && remarksOf(w.now, b).beside.End == 0 {
+			gap := " "
 			if w.project.Language.Traits().WideGap {
 				gap = "  "
 			}
@@ -60,8 +68,6 @@ func (w *writer) remark(spec source.ImportSpec, above, beside string) {
 // moveRemarks takes those of an import that is about to be removed to the one in its place.
 func (w *writer) moveRemarks(old *source.Binding, spec source.ImportSpec) {
 	r, src := remarksOf(w.now, old), w.now.Src
-	if r.above.End > 0 {
-		w.apply([]source.Edit{{Span: source.Span{Start: source.LineStart(src, r.above.Start), End: source.NextLine(src, r.above.End)}}})
-	}
+	w.apply(r.removeAbove(src))
 	w.remark(spec, r.above.In(src), r.beside.In(src))
 }

@@ -47,8 +47,8 @@ func (p *part) carry(piece piece) {
 
 // addFeature gives a file an import that changes how all of it is read.
 func (p *part) addFeature(d *modules.Draft, feature source.ImportSpec) {
-	if len(d.File.Scope.Statements) > 0 && len(d.File.Scope.TopBindings(feature.Local)) == 0 {
-		p.note("%s now imports %s from %s, as the moved code's file did; that holds for its own code too", d.Path, feature.Name, feature.Module)
+	if len(d.File.Scope.Uses) > 0 && len(d.File.Scope.TopBindings(feature.Local)) == 0 {
+		p.addReview(at(d.File, 0), "the moved code brings %s from %s, which changes how all of this file is read", feature.Name, feature.Module)
 	}
 	d.Add(feature, nil)
 }

@@ -127,12 +127,13 @@ func (p *part) checkWrites(f *lang.File, name string, moves bool) {
 	}
 }
 
-// checkRedefinition declines if code that stays behind uses an earlier declaration of a name than the last.
-func (p *part) checkRedefinition(f *lang.File, name string, uses []*source.Use) {
+// checkRedefinition declines if code that stays behind may use an earlier declaration of a name than the last.
+func (p *part) checkRedefinition(f *lang.File, name string) {
 	decls := p.cargo.named(name)
-	for _, use := range uses {
-		if use.RunsAtLoad() && decls[0].End <= use.Start() && use.Start() < decls[len(decls)-1].Start && !p.traits.ErasedTypes {
-			p.decline(at(f, use.Start()), "%s is declared again after this use; move it as text", name)
+	between := source.Span{Start: decls[0].End, End: decls[len(decls)-1].Start}
+	for _, use := range f.Scope.Uses {
+		if use.RunsAtLoad() && between.Contains(use.Start()) && !p.cargo.holds(f.Path, use.Start()) && !p.traits.ErasedTypes {
+			p.declineUnlessForced(at(f, use.Start()), "%s is declared again after this code, which may use the earlier one", name)
 		}
 	}
 }

@@ -141,3 +141,20 @@ func (p *part) reviewReadsAtLoad() {
 		}
 	}
 }
+
+// reviewOrder is for a file that passes another in a package whose files run in the order of their names.
+func (p *part) reviewOrder(from string) {
+	if !p.traits.FolderModules || !p.examined[from] || path.Dir(from) != path.Dir(p.moved(from)) {
+		return
+	}
+	runs := func(f *lang.File) bool {
+		return slices.ContainsFunc(f.Scope.Statements, func(statement source.Span) bool { return modules.IsEffect(f, statement) })
+	}
+	own := p.before.File(from)
+	for _, f := range p.before.Members(from) {
+		if f != own && (f.Path < from) != (f.Path < p.moved(from)) && runs(f) && runs(own) {
+			p.reviewFirstEffect(own, "files run in the order of their names, and this one changes places with %s", f.Path)
+			return
+		}
+	}
+}

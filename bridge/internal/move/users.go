@@ -183,7 +183,7 @@ func (p *part) followAtHome(f *lang.File, name string, isStillOffered bool) {
 	}
 	if len(uses) > 0 {
 		p.checkWrites(f, name, true)
-		p.checkRedefinition(f, name, uses)
+		p.checkRedefinition(f, name)
 	}
 	if isStillOffered {
 		d.Add(p.passOn(f, spec, name), nil)
