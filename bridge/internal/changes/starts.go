@@ -158,7 +158,9 @@ func statementsOf(s *workspace.Source) (atLoad, asProgram string) {
 	var kept strings.Builder
 	for line := range strings.Lines(codeOf(s, source.Span{End: len(s.Bytes())}, holes)) {
 		// What a symbol or an import leaves behind is punctuation, or the keyword of its group.
-		if rest := strings.Trim(line, " \t\n();,"); rest != "" && !(s.Language.IsKeyword(rest) && line[0] > ' ') {
+		rest := strings.Trim(line, " \t\n();,")
+		isRemnant := rest == "" || s.Language.IsKeyword(rest) && line[0] > ' '
+		if !isRemnant {
 			kept.WriteString(line)
 		}
 	}

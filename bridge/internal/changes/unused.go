@@ -3,6 +3,7 @@ package changes
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/implicit"
@@ -100,27 +101,29 @@ func usesIn(s *workspace.Source) map[string][]site {
 }
 
 // idleImport returns the import that binds a name, unless the file passes that on or quotes it.
-func idleImport(s *workspace.Source, name string) (site, bool) {
-	if s == nil {
+func idleImport(s *workspace.Source, name string) (bound site, ok bool) {
+	if s == nil || slices.ContainsFunc(s.Syntax().Outline, func(d *source.Decl) bool { return d.Name == name && d.Is(source.ReExport) }) {
 		return site{}, false
 	}
-	isPassedOn := slices.ContainsFunc(s.Syntax().Outline, func(d *source.Decl) bool { return d.Name == name && d.Is(source.ReExport) })
-	var imports []site
 	for _, offset := range source.Words(s.Bytes(), name) {
 		at := attempt.SiteAt(s, offset)
-		_, isQuoted := s.Syntax().QuotedNameAt(offset)
-		imported, _ := s.Syntax().ImportAt(offset)
-		// The name may be that of the module from which others are imported.
-		isModule := source.Words([]byte(imported.Module), name) != nil && imported.Start != offset && len(source.Words(s.Bytes()[imported.Start:imported.End], name)) == 1 && !s.Traits().Shorthands
-		isPassedOn = isPassedOn || isQuoted
-		if at.Has(source.Imported) && !isModule {
-			imports = append(imports, at)
+		if _, isQuoted := s.Syntax().QuotedNameAt(offset); isQuoted {
+			return site{}, false
+		}
+		if _, hasAlias := at.ImportAlias(); at.Has(source.Imported) && !hasAlias && !isSourceOfImport(at) {
+			bound = at
 		}
 	}
-	if isPassedOn || len(imports) == 0 {
-		return site{}, false
-	}
-	return imports[0], true
+	return bound, bound.Exists()
+}
+
+// isSourceOfImport is true of the "a" of "from a import b", which binds nothing.
+func isSourceOfImport(at site) bool {
+	imported, _ := at.Syntax().ImportAt(at.Offset)
+	text := string(at.Bytes()[imported.Start:imported.End])
+	module := strings.Index(text, imported.Module)
+	end := imported.Start + module + len(imported.Module)
+	return module > 0 && imported.Start+module <= at.Offset && at.Offset < end && end < imported.End
 }
 
 // formerTargets returns the declarations that some uses in an old version of a file may have meant.
@@ -134,13 +137,13 @@ func (r *reviewer) formerTargets(uses []site) (targets []site) {
 	}
 	candidates := attempt.Keep(symbol.DeclaredIn(r.a, old.LanguageName(), name), func(d symbol.Declared) bool { return d.Rank == source.Named })
 	for _, d := range candidates {
-		isNear := symbol.Namespace(d.Site.Source) == symbol.Namespace(old)
+		isNear := symbol.Namespace(d.Source) == symbol.Namespace(old)
 		mayMean := func(use site) bool {
 			if d.IsMember() {
 				return use.Has(source.Member) && (isNear || len(candidates) == 1 || source.Words(old.Bytes(), d.Owner) != nil)
 			}
 			isImported := slices.ContainsFunc(source.Words(old.Bytes(), name), func(offset int) bool { return use.Moved(offset).Has(source.Imported) })
-			namesModule := source.Words(old.Bytes(), attempt.ModuleName(d.Site.Source)) != nil
+			namesModule := source.Words(old.Bytes(), attempt.ModuleName(d.Source)) != nil
 			return isNear && !use.Has(source.Member) || (isImported || use.Has(source.Member)) && (namesModule || isImported && len(candidates) == 1)
 		}
 		if slices.ContainsFunc(uses, mayMean) {

@@ -42,7 +42,9 @@ var faultables = []faultable{
 	},
 	{
 		project: goldmark, function: "func ", opens: " {", negated: "if !(%s) {", crash: `panic("seeded")`, everything: "go test ./...",
-		env: func(w *tree) []string { return append(installGoldmark(w).env, "GOFLAGS=-failfast -timeout=2m -vet=off") },
+		env: func(w *tree) []string {
+			return append(installGoldmark(w).env, "GOFLAGS=-failfast -timeout=2m -vet=off")
+		},
 	},
 }
 
