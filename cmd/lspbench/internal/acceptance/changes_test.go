@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lspbridge/lspbridge/cmd/internal/toolcache"
 	"github.com/lspbridge/lspbridge/format"
+	"github.com/lspbridge/lspbridge/lspclient/profile"
 )
 
 const faultsPerProject = 30
@@ -202,9 +202,16 @@ func BenchmarkChanges(b *testing.B) {
 		do()
 		return time.Since(began)
 	}
-	runPyright := func() { w.ownPyright(toolcache.Python()) }
+	server := must(profile.Locate(b.Context(), profile.Named("pyright"), profile.Project{}, profile.LocateOptions{}))
+	runPyright := func() {
+		out, _ := w.try(nil, filepath.Join(filepath.Dir(server.Command[0]), "pyright")) // It fails, since there are errors.
+		if !strings.Contains(out, " errors, ") {
+			b.Fatalf("pyright did not finish: %s", out[max(len(out)-500, 0):])
+		}
+	}
 	for b.Loop() {
 		before := timed(runPyright)
+		b.Logf("pyright before: %v", before)
 		w.text("warm")
 		reviews := map[string]time.Duration{}
 		for _, name := range []string{"core", "feature", "removal"} {
@@ -221,7 +228,7 @@ func BenchmarkChanges(b *testing.B) {
 		}
 		w.text("stop")
 		after := timed(runPyright)
-		b.Logf("pyright: %v before, %v after", before, after)
+		b.Logf("pyright after: %v", after)
 		for name, took := range reviews {
 			b.ReportMetric(float64(took)/float64(min(before, after)), name+"/pyright")
 		}
