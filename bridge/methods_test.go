@@ -29,8 +29,8 @@ func TestParamsBecomeRequests(t *testing.T) {
 		want bridge.Request
 	}{
 		{
-			bridge.ReferencesParams{Symbol: "s", Path: "p", Context: 2, JudgeTime: -1, CommonParams: common},
-			bridge.Request{Op: format.References, Symbol: "s", Path: "p", Context: 2, JudgeTime: -1},
+			bridge.ReferencesParams{Symbol: "s", Path: "p", Only: "writes", In: "src", Context: 2, JudgeTime: -1, CommonParams: common},
+			bridge.Request{Op: format.References, Symbol: "s", Path: "p", Only: "writes", In: "src", Context: 2, JudgeTime: -1},
 		},
 		{
 			bridge.DefinitionParams{Symbol: "s", Path: "p", CommonParams: common},
@@ -49,8 +49,8 @@ func TestParamsBecomeRequests(t *testing.T) {
 			bridge.Request{Op: format.Search, Pattern: "x+", Path: "p", Literal: true, IgnoreCase: true, Context: 2},
 		},
 		{
-			bridge.OutlineParams{Path: "p", CommonParams: common},
-			bridge.Request{Op: format.Outline, Path: "p"},
+			bridge.OutlineParams{Path: "p", Unused: true, CommonParams: common},
+			bridge.Request{Op: format.Outline, Path: "p", Unused: true},
 		},
 		{
 			bridge.ReadParams{Path: "p:1-2", CommonParams: common},
@@ -67,6 +67,14 @@ func TestParamsBecomeRequests(t *testing.T) {
 		{
 			bridge.EditSymbolParams{Symbol: "s", Path: "p", Action: bridge.ActionInsertAfter, Text: "t", Force: true, DryRun: true, CommonParams: common},
 			bridge.Request{Op: format.EditSymbol, Symbol: "s", Path: "p", Action: "insert_after", Text: "t", Force: true, DryRun: true},
+		},
+		{
+			bridge.MoveParams{Source: "s", Destination: "d", Path: "p", Force: true, DryRun: true, CommonParams: common},
+			bridge.Request{Op: format.Move, Source: "s", Destination: "d", Path: "p", Force: true, DryRun: true},
+		},
+		{
+			bridge.ChangesParams{Base: "b", Path: "p", CommonParams: common},
+			bridge.Request{Op: format.ReviewChanges, Base: "b", Path: "p"},
 		},
 		{
 			bridge.UndoParams{Path: "p", DryRun: true, CommonParams: common},

@@ -67,7 +67,11 @@ func (p supplier) promote(d *modules.Draft) {
 		spec := b.ImportSpec
 		spec.TypesOnly = false
 		isOnlyImport := len(p.old.Scope.TopBindings(b.Root())) == 1 && p.old.Scope.Offered[b.Root()] == ""
-		if b.TypesOnly && isOnlyImport && !runs(p.old, b.Local) && runs(p.now, b.Local) && !p.makesCycle(spec) {
+		if b.TypesOnly && isOnlyImport && !runs(p.old, b.Local) && runs(p.now, b.Local) {
+			if p.makesCycle(spec) {
+				p.noteCycle(spec)
+				continue
+			}
 			d.Remove(b)
 			d.Add(spec, nil)
 		}
@@ -149,7 +153,7 @@ func describe(before, after *lang.File) []string {
 func onlyIn(f, other *lang.File) []string {
 	var names []string
 	for b := range f.Scope.Bindings() {
-		isInOther := slices.ContainsFunc(slices.Collect(other.Scope.Bindings()), func(o *source.Binding) bool { return o.ImportSpec == b.ImportSpec })
+		isInOther := slices.ContainsFunc(slices.Collect(other.Scope.Bindings()), func(o *source.Binding) bool { return o.ImportSpec == b.ImportSpec && o.Clause.Lazy == b.Clause.Lazy })
 		switch {
 		case isInOther:
 		case b.Name == "":

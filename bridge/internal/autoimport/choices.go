@@ -36,14 +36,24 @@ func (p supplier) choices(name string, uses []*source.Use) []source.ImportSpec {
 		all = proven
 	}
 	runs := slices.ContainsFunc(uses, func(use *source.Use) bool { return !use.InType })
-	var specs []source.ImportSpec
+	var specs, cyclic []source.ImportSpec
 	isSeen := map[string]bool{}
 	for _, c := range all {
 		c.TypesOnly = c.TypesOnly && !runs
 		isErased := p.project.Language.Traits().ErasedTypes && !runs
-		if !isSeen[c.meaning] && (isErased || !p.makesCycle(c.ImportSpec)) {
+		switch {
+		case isSeen[c.meaning]:
+		case isErased || !p.makesCycle(c.ImportSpec):
 			isSeen[c.meaning], specs = true, append(specs, c.ImportSpec)
+		case !runs:
+			c.TypesOnly = true
+			isSeen[c.meaning], specs = true, append(specs, c.ImportSpec)
+		default:
+			cyclic = append(cyclic, c.ImportSpec)
 		}
+	}
+	if len(specs) == 0 && len(cyclic) > 0 {
+		p.noteCycle(cyclic[0])
 	}
 	return specs
 }
@@ -211,9 +221,9 @@ func (p supplier) makesCycle(spec source.ImportSpec) bool {
 	if module == "" || slices.Contains(p.project.Loads(p.now.Path), module) {
 		return false
 	}
-	if p.project.Chain(module, own) == nil {
-		return false
-	}
+	return p.project.Chain(module, own) != nil
+}
+
+func (p supplier) noteCycle(spec source.ImportSpec) {
 	p.a.Note("%s was not imported from %s, since that would make a cycle of imports", spec.Local, spec.Module)
-	return true
 }

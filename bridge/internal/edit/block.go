@@ -33,6 +33,9 @@ type block struct {
 func newBlock(at attempt.Site, d *source.Decl, broken bool) block {
 	src, syntax := at.Bytes(), at.Syntax()
 	b := block{Site: at, decl: d, doc: source.LineStart(src, syntax.DocStart(src, d)), start: source.LineStart(src, d.Start)}
+	if isUnderHeading(at, d) {
+		b.doc = b.start
+	}
 	span := d.Span
 	b.end = source.LineEnd(src, max(d.End, d.CommentsEnd))
 	if broken {
@@ -41,6 +44,20 @@ func newBlock(at attempt.Site, d *source.Decl, broken bool) block {
 	b.targets = []source.Span{span}
 	b.shared = d.Shared || syntax.SharesLines(src, span)
 	return b
+}
+
+// isUnderHeading reports whether the comment above an item of a group is about the next items too.
+func isUnderHeading(at attempt.Site, d *source.Decl) bool {
+	src, syntax := at.Bytes(), at.Syntax()
+	if d.List == nil || d.List.Keyword == "" {
+		return false
+	}
+	comment, hasComment := syntax.CommentAbove(src, d.Start)
+	if !hasComment || comment.Kind != source.Comment || source.Words(src[syntax.DocStart(src, d):d.Start], d.Name) != nil {
+		return false
+	}
+	next := source.NextLine(src, d.End)
+	return slices.ContainsFunc(itemsBeside(at.Source, d), func(item *source.Decl) bool { return source.LineStart(src, item.Start) == next })
 }
 
 // checkEnd is for a file with a syntax error, where the parser may have run on past

@@ -78,6 +78,8 @@ type ImportWriter interface {
 	// Offer lets other modules import a top-level name. WasListed says that its old module
 	// named it in a list of what it offers.
 	Offer(f *File, name string, wasListed bool) []source.Edit
+	// Fold puts each name of a clause of one line on a line of its own.
+	Fold(f *File, c *source.Clause) []source.Edit
 	// Withdraw takes an entry out of the list of what a module offers.
 	Withdraw(f *File, entry *source.Use) []source.Edit
 	// Complete returns what a file needs to be a module still, as the one that its code was in is.

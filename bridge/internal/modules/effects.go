@@ -32,6 +32,9 @@ func IsEffect(f *lang.File, statement source.Span) bool {
 	if d := DeclaredBy(f, statement); d != nil {
 		return d.Distinct && (d.Callable || Calls(f, statement)) // as Go's init and "var _ = register()"
 	}
+	if slices.ContainsFunc(f.Scope.Clauses, func(c *source.Clause) bool { return c.TypesOnly && statement.Contains(c.Start) }) {
+		return false
+	}
 	last := f.Scope.Statements[len(f.Scope.Statements)-1]
 	if f.Scope.IsScript && statement == last { // It runs only in the script itself.
 		return false

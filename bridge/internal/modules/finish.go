@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -14,8 +15,8 @@ import (
 // each import is fitted among those that the steps before have left.
 
 type writer struct {
-	project *Project
-	now     *lang.File
+	project  *Project
+	old, now *lang.File
 	// steps are the edits that have been made, in order.
 	steps [][]source.Edit
 	err   error
@@ -25,7 +26,7 @@ type writer struct {
 func (p *Project) Finish(d *Draft) ([]byte, error) {
 	start := *d.File
 	start.Path, start.Model = d.Path, cmp.Or(d.File.Model, d.File)
-	w := &writer{project: p, now: &start}
+	w := &writer{project: p, old: d.File, now: &start}
 	w.apply(d.edits)
 	for _, c := range d.changes {
 		if c.old != nil {
@@ -44,8 +45,10 @@ func (p *Project) Finish(d *Draft) ([]byte, error) {
 	for _, o := range d.offers {
 		w.apply(p.Offer(w.now, o.name, o.wasListed))
 	}
-	for w.err == nil && len(w.steps) > 0 && w.dropOneUnused(d) {
+	for dropped := len(w.steps) > 0; dropped && w.err == nil; {
+		dropped = w.dropOneUnused(d)
 	}
+	w.foldLongLists(start.Model)
 	w.apply(p.Complete(w.now, start.Model))
 	return w.now.Src, w.err
 }
@@ -164,6 +167,26 @@ func (w *writer) add(spec source.ImportSpec, near *source.Clause) {
 		}
 		w.apply(w.project.AddImport(w.now, spec, w.clause(near)))
 	}
+}
+
+// foldLongLists gives a line to each name of an import that has grown longer than any line that the file had.
+func (w *writer) foldLongLists(model *lang.File) {
+	const leastWidth = 80
+	width := leastWidth
+	for line := range bytes.Lines(model.Src) {
+		if !bytes.Contains(line, []byte("://")) { // No formatter breaks a URL.
+			width = max(width, len(bytes.TrimRight(line, "\r\n")))
+		}
+	}
+	var edits []source.Edit
+	for _, c := range w.now.Scope.Clauses {
+		line := source.Span{Start: source.LineStart(w.now.Src, c.Start), End: source.LineEnd(w.now.Src, c.Start)}
+		isNew := !bytes.Contains(w.old.Src, w.now.Src[line.Start:line.End])
+		if len(c.Bindings) > 1 && c.End == line.End && line.End-line.Start > width && isNew {
+			edits = append(edits, w.project.Fold(w.now, c)...)
+		}
+	}
+	w.apply(edits)
 }
 
 func (w *writer) withdraw(name string) {

@@ -86,6 +86,7 @@ func TestFinish(t *testing.T) {
 	add := func(module, name, local string) func(*Draft) {
 		return func(d *Draft) { d.Add(source.ImportSpec{Module: module, Name: name, Local: local}, nil) }
 	}
+	long := strings.Repeat("b", 66)
 	// cut takes the last use of a name out of the code.
 	cut := func(name string) func(*Draft) {
 		return func(d *Draft) {
@@ -103,6 +104,8 @@ func TestFinish(t *testing.T) {
 		{"x.go", "package x\n\nimport \"os\"\n\nvar a = os.Args\n", cut("os.Args"), "package x\n\nvar a = none\n"},
 		{"x.py", "\"\"\"Doc.\"\"\"\n\n\ndef f(): ...\n", add("os", "", "os"), "\"\"\"Doc.\"\"\"\n\nimport os\n\n\ndef f(): ...\n"},
 		{"x.py", "from a import (\n    b,  # why\n    d,\n)\n", add("a", "c", "c"), "from a import (\n    b,  # why\n    c,\n    d,\n)\n"},
+		{"x.py", "from a import " + long + "\n", add("a", "c", "c"), "from a import (\n    " + long + ",\n    c,\n)\n"},
+		{"x.ts", "import { " + long + " } from 'a'\n", add("a", "c", "c"), "import {\n  " + long + ",\n  c,\n} from 'a'\n"},
 		{"x.py", "import attrs\n", add("os", "", "os"), "import os\n\nimport attrs\n"},
 		{"x.py", "from a import b, c\n\nprint(b, c)\n", cut("c"), "from a import b\n\nprint(b, none)\n"},
 		{"x.py", "import a  # noqa\n\nprint(a)\n", cut("a"), "import a  # noqa\n\nprint(none)\n"},

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -19,18 +20,48 @@ import (
 // reviewMentions lists the strings and settings that may name a moved file or folder.
 func (m *move) reviewMentions(from string) {
 	for _, h := range importers.Mentions(m.a, from) {
-		site := m.siteOf(h)
-		isEdited := slices.ContainsFunc(m.edits[h.Path], func(e source.Edit) bool { return site.OffsetLine(e.Start) == h.Line })
-		text, _ := site.Syntax().TextAt(site.Offset)
-		switch {
-		case isEdited || h.Unlikely:
-		case h.Verdict == format.Possible && text.Kind != source.String:
-		case review.IsProse(h.Path) || site.Language != nil && text.Kind != source.String && text.Kind != source.Directive:
-			m.unchanged = append(m.unchanged, h)
-		default:
-			h.Reason, h.Note = cmp.Or(h.Note, "a string or a setting that may name its old path"), ""
-			m.review = append(m.review, h)
+		m.addMention(h)
+	}
+}
+
+// reviewImportPaths finds a moved package's import path outside imports.
+func (p *part) reviewImportPaths() {
+	if p.folder == "" || !p.traits.FolderModules {
+		return
+	}
+	old, err := p.before.Spell(path.Join(p.folder, "x"), p.folder, lang.Example{})
+	if err != nil {
+		return // It is no package.
+	}
+	word := source.WordAt([]byte(path.Base(p.folder)), 0)
+	for _, match := range p.a.MatchesEverywhere(word) {
+		for _, site := range attempt.Occurrences(match) {
+			start := site.Offset + len(path.Base(p.folder)) - len(old.Text)
+			if start >= 0 && bytes.HasPrefix(site.Bytes()[start:], []byte(old.Text)) && !p.isImport(site) {
+				p.addMention(p.a.Hit(site, format.Mention))
+			}
 		}
+	}
+}
+
+func (p *part) isImport(site attempt.Site) bool {
+	_, isImport := site.Syntax().ImportAt(site.Offset)
+	return isImport && p.examined[site.Path]
+}
+
+// addMention puts prose among what is left unchanged, and anything else in the review list.
+func (m *move) addMention(h format.Hit) {
+	site := m.siteOf(h)
+	isEdited := slices.ContainsFunc(m.edits[h.Path], func(e source.Edit) bool { return site.OffsetLine(e.Start) == h.Line })
+	text, _ := site.Syntax().TextAt(site.Offset)
+	switch {
+	case isEdited || h.Unlikely:
+	case h.Verdict == format.Possible && text.Kind != source.String:
+	case review.IsProse(h.Path) || site.Language != nil && text.Kind != source.String && text.Kind != source.Directive:
+		m.unchanged = append(m.unchanged, h)
+	default:
+		h.Reason, h.Note = cmp.Or(h.Note, "a string or a setting that may name its old path"), ""
+		m.review = append(m.review, h)
 	}
 }
 

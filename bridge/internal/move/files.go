@@ -129,6 +129,7 @@ func (p *part) moveFiles(from string) {
 	} else {
 		p.checkImporters(from, importing)
 	}
+	p.reviewImportPaths()
 	p.reviewOrder(from)
 	p.followDottedModules()
 	p.reviewUnimported(from, importing)

@@ -67,10 +67,21 @@ func (p *part) reviewUsers(name string) {
 	}
 	if !isStillBound {
 		p.reviewImplicitUsers(search.Symbol)
+		p.reviewLookups(name)
 	}
 	for _, site := range search.Sites(format.Mention) {
 		if before := site.Bytes()[:site.Offset]; !rewritten[site] && bytes.HasSuffix(before, []byte(word+".")) {
 			p.unchanged = append(p.unchanged, p.a.Hit(site, format.Mention))
+		}
+	}
+}
+
+// reviewLookups is for the code that stays behind and finds the home's names by strings.
+func (p *part) reviewLookups(name string) {
+	f := p.cargo.source()
+	for _, hazard := range f.Scope.Hazards {
+		if hazard.SeesAll && !p.cargo.holds(f.Path, hazard.Offset) {
+			p.addReview(at(f, hazard.Offset), "looks up the names of this module, which no longer has %s", name)
 		}
 	}
 }

@@ -77,6 +77,17 @@ func (p *part) checkWildcards(module, name string, users []*lang.File) {
 	}
 }
 
+// reviewPassedOn is for a name that the home now exports, and that an entry makes part of its package's interface.
+func (p *part) reviewPassedOn(name string, users []*lang.File) {
+	for _, f := range users {
+		for _, c := range p.before.Wildcards(f, p.cargo.home) {
+			if c.Passes && modules.IsEntry(p.before.Language, f.Path) {
+				p.addReview(at(f, c.Start), "this now offers %s too, which was private%s", name, p.adviseTogether())
+			}
+		}
+	}
+}
+
 // mayOffer follows wildcards, but not into the modules that it has seen.
 func (p *part) mayOffer(module, name string, seen map[string]bool) bool {
 	f := p.before.File(module)

@@ -2,13 +2,11 @@ package move
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
-	"github.com/lspbridge/lspbridge/bridge/internal/edit"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/modules"
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
@@ -29,9 +27,14 @@ func (p *part) followNames() {
 	users := p.candidates(isInvolved, c.names())
 	for _, name := range c.exported {
 		p.checkWildcards(c.home, name, users)
+		p.reviewPassedOn(name, users)
 	}
+	var public []string
 	for _, name := range c.names() {
 		isStillOffered := p.staysOffered(name, users)
+		if !isStillOffered && p.isPublic(name) && p.traits.FolderModules {
+			public = append(public, name)
+		}
 		for _, f := range users {
 			p.followImports(f, name)
 			p.followQualified(f, name, isStillOffered)
@@ -43,6 +46,9 @@ func (p *part) followNames() {
 		}
 		p.checkWildcards(c.target, name, users)
 		p.reviewUsers(name)
+	}
+	if len(public) > 0 {
+		p.note("any users outside the workspace must follow too: %s", strings.Join(public, ", "))
 	}
 	p.reviewReplacements(users)
 	p.reviewLoading()
@@ -165,7 +171,8 @@ func (p *part) followAtHome(f *lang.File, name string, isStillOffered bool) {
 		return
 	}
 	isListed := slices.ContainsFunc(uses, func(use *source.Use) bool { return use.Entries != nil })
-	if isListed && !(isStillOffered && p.traits.ImportsPassOn) {
+	staysListed := isStillOffered && p.traits.ImportsPassOn
+	if isListed && !staysListed {
 		d.Withdraw(name)
 		uses = attempt.Keep(uses, func(use *source.Use) bool { return use.Entries == nil })
 	}
@@ -206,11 +213,11 @@ func (p *part) followWildcards(f *lang.File, name string) {
 			p.followDotImport(f, name)
 			continue
 		}
-		isUsed := p.usesUnbound(f, name)
+		isUsed := p.usesUnbound(f, name) && p.isInWildcard(name)
 		isForOthers := wildcard.Passes || p.isInWildcard(name) && p.before.IsPassedOn(p.a, f.Path, name)
 		isOwn := p.offers(f, name) || !wildcard.Passes && len(f.Scope.TopBindings(name)) > 0
 		isCovered := wildcard.Passes && slices.ContainsFunc(p.before.Wildcards(f, c.target), func(other *source.Clause) bool { return !other.TypesOnly })
-		if isOwn || isCovered || !isForOthers && !(isUsed && p.isInWildcard(name)) {
+		if isOwn || isCovered || !isForOthers && !isUsed {
 			continue
 		}
 		d, like := p.draft(f), lang.Example{Written: wildcard.Module, Module: c.home}
@@ -244,80 +251,4 @@ func (p *part) followDotImport(f *lang.File, name string) {
 			p.qualify(f, use, p.cargo.target)
 		}
 	}
-}
-
-// staysOffered reports whether the home must go on offering a name, for users that cannot be rewritten.
-func (p *part) staysOffered(name string, users []*lang.File) bool {
-	c := p.cargo
-	if p.offeredName(name) == "" {
-		return false
-	}
-	why, where := p.unseenUser(name)
-	if p.traits.FolderModules {
-		if why != "" {
-			p.declineUnlessForced(where, "%s", why)
-		}
-		return false
-	}
-	if why == "" && modules.IsEntry(p.before.Language, c.source().Path) && p.isPublic(name) {
-		why = "it is part of the package's interface"
-	}
-	for _, f := range users {
-		if offset, escapes := p.escapeIn(f); escapes && why == "" && (p.traits.PrivatePrefix == "" || p.isInWildcard(name)) {
-			why = fmt.Sprintf("%s takes the module as a whole", p.site(at(f, offset)))
-		}
-	}
-	if why != "" {
-		p.note("%s still offers %s, since %s", c.source().Path, name, why)
-	}
-	return why != ""
-}
-
-func (p *part) isPublic(name string) bool {
-	f := p.cargo.source()
-	publisher, ok := p.before.Language.(lang.Publisher)
-	return ok && publisher.IsPublic(p.before.Tree, lang.Symbol{Decl: p.cargo.named(name)[0], Path: f.Path, File: f.Syntax}, f.Src)
-}
-
-// unseenUser finds a use that a server knows, and whose import leads nowhere by syntax alone.
-func (p *part) unseenUser(name string) (why string, where place) {
-	for _, site := range p.search(name).Sites(format.Reference) {
-		f := p.before.File(site.Path)
-		if f != nil && !p.examined[site.Path] && edit.IsVendored(p.a, p.traits, site) {
-			continue
-		}
-		if f == nil || !p.examined[site.Path] || p.comesFromNowhere(f, site.Offset) {
-			return fmt.Sprintf("%s reaches it by an import that cannot be rewritten", site), place{site.Path, site.Offset}
-		}
-	}
-	return "", place{}
-}
-
-func (p *part) comesFromNowhere(f *lang.File, offset int) bool {
-	isUnresolved := func(b *source.Binding) bool { return b != nil && p.before.Resolve(f.Path, b.Module) == "" }
-	for b := range f.Scope.Bindings() {
-		if b.Contains(offset) {
-			return isUnresolved(b)
-		}
-	}
-	return slices.ContainsFunc(f.Scope.Uses, func(use *source.Use) bool {
-		return firstNames(use, len(use.Names)).Contains(offset) && isUnresolved(use.Binding)
-	})
-}
-
-// escapeIn finds a place where a file gets the home as a value, and so may use any of its names.
-func (p *part) escapeIn(f *lang.File) (offset int, escapes bool) {
-	home := p.cargo.home
-	for _, c := range f.Scope.Clauses {
-		isWholePassed := slices.ContainsFunc(c.Bindings, func(b *source.Binding) bool { return b.Passes && b.Name == "" })
-		if (c.Dynamic && !c.Mock || isWholePassed) && p.before.Resolve(f.Path, c.Module) == home {
-			return c.Start, true
-		}
-	}
-	for _, use := range f.Scope.Uses {
-		if module, n := p.before.Reach(f, use); module == home && n == len(use.Names) && use.Entries == nil || module == home && use.Entries != nil && !p.traits.ImportsPassOn {
-			return use.Start(), true
-		}
-	}
-	return 0, false
 }

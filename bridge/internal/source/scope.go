@@ -41,6 +41,8 @@ type Hazard struct {
 	Reason string
 	// OnlyFolder means that it stays the same within one folder.
 	OnlyFolder bool
+	// SeesAll means that it may reach any top-level name of its module.
+	SeesAll bool
 }
 
 // ImportSpec is one name that an import binds.

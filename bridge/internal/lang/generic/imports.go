@@ -136,3 +136,13 @@ func Spans(bindings []*source.Binding) []source.Span {
 	}
 	return spans
 }
+
+// Folded returns what stands between the brackets of a list with one item a line.
+func Folded(f *lang.File, items []source.Span, step string) string {
+	lineBreak := source.Newline(f.Src) + source.Indentation(f.Src, items[0].Start)
+	text := ""
+	for _, item := range items {
+		text += lineBreak + step + item.In(f.Src) + ","
+	}
+	return text + lineBreak
+}

@@ -76,6 +76,9 @@ func (*modules) RemoveImport(f *lang.File, b *source.Binding) []source.Edit {
 // Offer implements [lang.ImportWriter]. Only another name would do that.
 func (*modules) Offer(*lang.File, string, bool) []source.Edit { return nil }
 
+// Fold implements [lang.ImportWriter]. A clause has one name.
+func (*modules) Fold(*lang.File, *source.Clause) []source.Edit { return nil }
+
 // Withdraw implements [lang.ImportWriter]. There is no such list.
 func (*modules) Withdraw(*lang.File, *source.Use) []source.Edit { return nil }
 

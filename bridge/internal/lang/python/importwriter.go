@@ -161,6 +161,15 @@ func isListed(f *lang.File, name string) bool {
 	return slices.ContainsFunc(f.Scope.Listed, func(entry source.Span) bool { return strings.Trim(entry.In(f.Src), `"'`) == name })
 }
 
+// Fold implements [lang.ImportWriter].
+func (*modules) Fold(f *lang.File, c *source.Clause) []source.Edit {
+	if c.Module == "" {
+		return nil
+	}
+	text := "from " + c.Module + " import (" + generic.Folded(f, generic.Spans(c.Bindings), indentationStep(f)) + ")"
+	return []source.Edit{{Span: c.Span, Text: text}}
+}
+
 // Withdraw implements [lang.ImportWriter].
 func (*modules) Withdraw(f *lang.File, entry *source.Use) []source.Edit {
 	return []source.Edit{f.Syntax.RemoveItem(f.Src, entry.Entries, entry.Entry)}

@@ -264,13 +264,14 @@ func (r *scopeReader) noteHazard(n *node) {
 		r.noteLogger(n.Parent.Parent)
 		return
 	case word == "globals" && isCalled(n):
-		hazard.Reason, hazard.OnlyFolder = "globals() gives the names of the module that the code is in", false
+		hazard.Reason, hazard.OnlyFolder, hazard.SeesAll = "globals() gives the names of the module that the code is in", false, true
 	case !slices.Contains([]string{"__name__", "__file__", "__package__", "__path__", "__spec__"}, word):
 		return
 	}
 	r.scope.Hazards = append(r.scope.Hazards, hazard)
 	if word := r.text(n); (word == "__name__" || word == "__spec__") && !n.Parent.Is("comparison_operator") {
-		r.scope.Hazards = append(r.scope.Hazards, source.Hazard{Offset: n.Start, Reason: word + " is that of the module that the code is in"})
+		reason := word + " is that of the module that the code is in"
+		r.scope.Hazards = append(r.scope.Hazards, source.Hazard{Offset: n.Start, Reason: reason, SeesAll: n.Parent.Is("subscript")})
 	}
 }
 

@@ -159,6 +159,20 @@ func (*modules) Offer(f *lang.File, name string, _ bool) []source.Edit {
 	return edits
 }
 
+// Fold implements [lang.ImportWriter].
+func (*modules) Fold(f *lang.File, c *source.Clause) []source.Edit {
+	items := inBraces(c)
+	if len(items) < 2 || len(f.Syntax.TextsIn(c.Span)) > 1 { // It has a comment.
+		return nil
+	}
+	step := "  "
+	if i := slices.IndexFunc(f.Syntax.Names, func(n source.Name) bool { return source.Indentation(f.Src, int(n.Offset)) != "" }); i >= 0 {
+		step = source.Indentation(f.Src, int(f.Syntax.Names[i].Offset))
+	}
+	inside := source.Span{Start: f.Syntax.PreviousCode(f.Src, items[0].Start) + 1, End: c.Start + bytes.IndexByte(f.Src[c.Start:c.End], '}')}
+	return []source.Edit{{Span: inside, Text: generic.Folded(f, items, step)}}
+}
+
 // Withdraw implements [lang.ImportWriter].
 func (*modules) Withdraw(f *lang.File, entry *source.Use) []source.Edit {
 	if statement, ok := f.Scope.StatementAt(entry.Start()); ok && len(entry.Entries) == 1 {
