@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -173,16 +174,16 @@ func (w *writer) add(spec source.ImportSpec, near *source.Clause) {
 func (w *writer) foldLongLists(model *lang.File) {
 	const leastWidth = 80
 	width := leastWidth
-	for line := range bytes.Lines(model.Src) {
+	for line := range bytes.Lines(bytes.TrimPrefix(model.Src, []byte(source.BOM))) {
 		if !bytes.Contains(line, []byte("://")) { // No formatter breaks a URL.
-			width = max(width, len(bytes.TrimRight(line, "\r\n")))
+			width = max(width, utf8.RuneCount(bytes.TrimRight(line, "\r\n")))
 		}
 	}
 	var edits []source.Edit
 	for _, c := range w.now.Scope.Clauses {
 		line := source.Span{Start: source.LineStart(w.now.Src, c.Start), End: source.LineEnd(w.now.Src, c.Start)}
 		isNew := !bytes.Contains(w.old.Src, w.now.Src[line.Start:line.End])
-		if len(c.Bindings) > 1 && c.End == line.End && line.End-line.Start > width && isNew {
+		if len(c.Bindings) > 1 && c.End == line.End && utf8.RuneCountInString(line.In(w.now.Src)) > width && isNew {
 			edits = append(edits, w.project.Fold(w.now, c)...)
 		}
 	}
