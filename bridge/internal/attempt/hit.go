@@ -72,7 +72,7 @@ func (a *Attempt) PlacedHit(at Site, verdict format.Verdict) format.Hit {
 }
 
 // testPath matches the usual folders and file names of tests.
-var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_[^/]*|(conftest|tests?)\.\w+)$|[._](test|spec)\.\w+$`)
+var testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata|e2e)/|(^|/)(test_[^/]*|(conftest|tests?)\.\w+)$|[._](test|spec)(-d)?\.\w+$`)
 
 // testFolder matches the folders whose other files serve the tests.
 var testFolder = regexp.MustCompile(`(^|/)(tests?|testdata|e2e)/`)

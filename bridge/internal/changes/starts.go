@@ -29,6 +29,7 @@ func (r *reviewer) addStarts(g *reach.Graph) {
 		case f.now != nil:
 			startAtImports(g, f)
 			startAtStatements(g, f)
+			startAtDocstrings(g, f)
 		}
 	}
 	for _, importer := range r.brokenImporters {
@@ -39,14 +40,17 @@ func (r *reviewer) addStarts(g *reach.Graph) {
 func (r *reviewer) startAtSymbol(g *reach.Graph, c *symbolChange) {
 	if c.now == nil {
 		for _, f := range r.files {
-			if f.old == c.old.file && f.now != nil {
-				g.StartAtRemoved(f.now, c.old.decl())
+			if f.old == c.old.file {
+				g.StartAtRemoved(f.either(), c.old.decl())
 			}
 		}
 		return
 	}
 	if !c.hasNewCode() && !c.hasNewHome() {
 		return
+	}
+	for _, use := range c.untouched {
+		g.ChooseTestAt(use)
 	}
 	for _, d := range c.now.decls {
 		// The function that sets a field has changed too, and stands for it.
@@ -121,12 +125,48 @@ func startAtImports(g *reach.Graph, f *changedFile) {
 	}
 }
 
+// startAtDocstrings is for documentation that a program can read.
+func startAtDocstrings(g *reach.Graph, f *changedFile) {
+	if f.old == nil {
+		return
+	}
+	before, after := docstringsOf(f.old), docstringsOf(f.now)
+	var changed []string
+	for name, old := range before {
+		if now, isKept := after[name]; isKept && now != old {
+			changed = append(changed, old, now)
+		}
+	}
+	if len(changed) > 0 {
+		g.StartAtDocstrings(f.now, changed)
+	}
+}
+
+// docstringsOf has an entry for each symbol, and one under "" for the file itself.
+func docstringsOf(s *workspace.Source) map[string]string {
+	texts, outline := map[string]string{"": ""}, s.Syntax().Outline
+	for _, d := range attempt.Keep(outline, isListed) {
+		texts[nameOf(d)] = ""
+	}
+	for _, text := range s.Syntax().Texts {
+		if text.Kind != source.Docstring {
+			continue
+		}
+		name := ""
+		if d := outline.Around(text.Start, isListed); d != nil {
+			name = nameOf(d)
+		}
+		texts[name] += strings.ReplaceAll(string(s.Bytes()[text.Start:text.End]), "\r", "")
+	}
+	return texts
+}
+
 // startAtStatements compares the code that lies outside every symbol and import.
 func startAtStatements(g *reach.Graph, f *changedFile) {
 	atLoad, asProgram := statementsOf(f.now)
 	oldAtLoad, oldAsProgram := statementsOf(f.old)
 	// In a new file, code that calls nothing can affect only those who import it, which have changed too.
-	if atLoad != oldAtLoad && (f.old != nil || strings.Contains(atLoad, "(")) {
+	if atLoad != oldAtLoad && (f.old != nil || strings.Contains(atLoad, "(")) || isReordered(loadSteps(f.old), loadSteps(f.now)) {
 		g.StartAtLoad(f.now)
 	}
 	if asProgram != oldAsProgram {

@@ -23,6 +23,8 @@ type version struct {
 	decls []*source.Decl
 	// codes has the code of each of those, without that of its members.
 	codes []string
+	// fields are those of a type, in order.
+	fields []string
 }
 
 func (v *version) decl() *source.Decl { return v.decls[0] }
@@ -47,6 +49,8 @@ type symbolChange struct {
 	// users are those that the change did not touch, and touched counts the others.
 	users   []format.Hit
 	touched int
+	// untouched are the places of the users.
+	untouched []site
 	// isSearched means that its users were looked for.
 	isSearched bool
 	// others are the occurrences of its name that mean something else.
@@ -68,14 +72,16 @@ func (c *symbolChange) kind() format.Change {
 }
 
 func (c *symbolChange) hasNewCode() bool {
-	return c.now != nil && (c.old == nil || !slices.Equal(c.old.codes, c.now.codes))
+	return c.now != nil && (c.old == nil || !slices.Equal(c.old.codes, c.now.codes) || c.hasNewOrder())
 }
+
+func (c *symbolChange) hasNewOrder() bool { return isReordered(c.old.fields, c.now.fields) }
 
 func (c *symbolChange) hasNewSignature() bool {
 	if c.old == nil || !c.hasNewCode() {
 		return false
 	}
-	return !slices.EqualFunc(c.old.signatures(), c.now.signatures(), func(x, y string) bool { return squeezed(x) == squeezed(y) })
+	return c.hasNewOrder() || !slices.EqualFunc(c.old.signatures(), c.now.signatures(), func(x, y string) bool { return squeezed(x) == squeezed(y) })
 }
 
 // hasNewHome reports whether its users must now find it elsewhere.
@@ -96,6 +102,10 @@ func (c *symbolChange) describe() format.SymbolChange {
 	if c.hasNewSignature() {
 		described.SignatureChanged = true
 		described.OldSignature, described.Signature = strings.Join(c.old.signatures(), "; "), strings.Join(c.now.signatures(), "; ")
+		if c.hasNewOrder() {
+			described.OldSignature += " {" + strings.Join(c.old.fields, ", ") + "}"
+			described.Signature += " {" + strings.Join(c.now.fields, ", ") + "}"
+		}
 	}
 	return described
 }
@@ -148,7 +158,7 @@ func versionsIn(s *workspace.Source) (versions []*version) {
 		return nil
 	}
 	listed := attempt.Keep(s.Syntax().Outline, isListed)
-	byName := map[string]*version{}
+	byName, fields := map[string]*version{}, fieldsByOwner(s)
 	for i, d := range listed {
 		name := nameOf(d)
 		if byName[name] == nil {
@@ -156,7 +166,7 @@ func versionsIn(s *workspace.Source) (versions []*version) {
 			versions = append(versions, byName[name])
 		}
 		v := byName[name]
-		v.decls = append(v.decls, d)
+		v.decls, v.fields = append(v.decls, d), append(v.fields, fields[d]...)
 		if isSetInFunction(s, d) {
 			continue
 		}

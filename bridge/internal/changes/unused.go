@@ -93,7 +93,7 @@ func usesIn(s *workspace.Source) map[string][]site {
 		return uses
 	}
 	for _, name := range s.Syntax().Names {
-		if at := attempt.SiteAt(s, int(name.Offset)); isUse(at) {
+		if at := attempt.SiteAt(s, int(name.Offset)); isUse(at) && !isReceiver(at) {
 			uses[at.Word()] = append(uses[at.Word()], at)
 		}
 	}
@@ -108,6 +108,9 @@ func idleImport(s *workspace.Source, name string) (bound site, ok bool) {
 	for _, offset := range source.Words(s.Bytes(), name) {
 		at := attempt.SiteAt(s, offset)
 		if _, isQuoted := s.Syntax().QuotedNameAt(offset); isQuoted {
+			return site{}, false
+		}
+		if statement, ok := s.Syntax().ImportAt(offset); ok && statement.Module == "" { // export { name as other }
 			return site{}, false
 		}
 		if _, hasAlias := at.ImportAlias(); at.Has(source.Imported) && !hasAlias && !isSourceOfImport(at) {

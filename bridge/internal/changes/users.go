@@ -119,6 +119,7 @@ func (r *reviewer) search(c *symbolChange, mayBreak bool) {
 		switch {
 		case !use.IsCode(), use.Has(source.Imported) && !c.hasNewHome(), isOverride && !c.hasNewSignature():
 		case d.Constructs && !use.Has(source.Call) && !isBase(use):
+		case !c.hasNewCode() && search.Verdicts[use].Verdict != format.Possible: // It only moved, and this use still finds it.
 		case r.isTouched(use):
 			c.touched++
 		default:
@@ -129,6 +130,7 @@ func (r *reviewer) search(c *symbolChange, mayBreak bool) {
 		}
 	}
 	c.users = search.RatedHits(untouched, review.Unlikely)
+	c.untouched = untouched
 }
 
 func isBase(at site) bool {

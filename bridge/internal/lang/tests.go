@@ -52,6 +52,13 @@ type Command struct {
 type Dynamics struct {
 	// Lookups get a member by a name that has no fixed part.
 	Lookups []Lookup
+	// Loaders import the module that a string after them names.
+	Loaders []int
+	// Registries are the names of the classes that may keep or list their subclasses.
+	Registries []string
+	// DocReaders read docstrings, and ExampleMark begins an example in one that a runner may run.
+	DocReaders  []int
+	ExampleMark string
 	// Spawns start another process.
 	Spawns []int
 	// Main is the code that runs only when the file is run as a program.
@@ -65,6 +72,8 @@ type Dynamics struct {
 type Lookup struct {
 	Offset int
 	OnSelf bool
+	// InOwnFile means that it looks among the top-level names of its file.
+	InOwnFile bool
 }
 
 // GroupTests splits tests by a key, in order of first appearance.

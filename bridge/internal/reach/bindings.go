@@ -15,6 +15,7 @@ func (g *Graph) bindingOf(f *file, name string) *node {
 
 func (g *Graph) expandBinding(n *node) {
 	home := n.file
+	n.usedBy(g.moduleLookups(home), free)
 	for _, importer := range home.wildcards {
 		n.usedBy(g.bindingOf(importer, n.name), free)
 	}

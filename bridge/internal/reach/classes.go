@@ -24,6 +24,8 @@ type classes struct {
 	// libraryBases is nil for a class whose bases could not all be found.
 	libraryBases map[declared][]attempt.Site
 	selfUses     map[string][]selfUse
+	// isRegistry has the names of the classes that may keep or list their subclasses.
+	isRegistry map[string]bool
 }
 
 func (g *Graph) linkClasses() {
@@ -31,7 +33,11 @@ func (g *Graph) linkClasses() {
 		bases: map[declared][]declared{}, heirs: map[declared][]declared{}, extendsLibrary: map[declared]bool{},
 		relatives: map[declared]map[declared]bool{}, libraryBases: map[declared][]attempt.Site{}, selfUses: map[string][]selfUse{},
 	}
+	g.isRegistry = map[string]bool{}
 	for _, f := range g.files {
+		for _, name := range f.Registries {
+			g.isRegistry[name] = true
+		}
 		for _, d := range f.syntax.Outline {
 			for i := 0; d.Is(source.Class) && i < len(d.Bases); i++ {
 				class := declared{f, d}

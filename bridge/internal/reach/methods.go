@@ -36,6 +36,8 @@ func (g *Graph) expandMethod(n *node, others map[attempt.Site]bool) {
 		n.usedBy(g.loadOf(d.file), guessed)
 	case !isNamed:
 		n.usedBy(g.anyLookup(), free)
+	default:
+		n.usedBy(g.lookupsNear(d.file), free)
 	}
 }
 

@@ -74,6 +74,8 @@ const (
 	binding
 	// member is the uses of a member's name, on any object.
 	member
+	// unnamed is code that may get at something without naming it.
+	unnamed
 	// program is a file that is run as a process.
 	program
 	testCase
@@ -143,9 +145,18 @@ func (g *Graph) StartAtBinding(s *workspace.Source, name string) {
 	}
 }
 
-// StartAtRemoved begins the walk at a symbol that a file no longer has. The users of a member may now get another.
+// ChooseTestAt chooses the test around a known use of changed code, if there is one.
+func (g *Graph) ChooseTestAt(use attempt.Site) {
+	if f := g.byFile[use.File]; f != nil && g.unitAt(f, use.Offset).isTest {
+		known := g.node(key{kind: unnamed, name: "known uses"}, nil)
+		known.usedBy(g.unitAt(f, use.Offset), guessed)
+		g.starts = append(g.starts, known)
+	}
+}
+
+// StartAtRemoved begins the walk at a symbol that a file no longer has. Its users may now get another.
 func (g *Graph) StartAtRemoved(s *workspace.Source, old *source.Decl) {
-	f := g.byFile[s.File]
+	f := g.fileOrSibling(s)
 	if f == nil {
 		return
 	}
@@ -155,9 +166,14 @@ func (g *Graph) StartAtRemoved(s *workspace.Source, old *source.Decl) {
 		if use := g.implicitUse(declared{f, old}); old.Owner == "" && use.Reason != "" && (!use.Entry || old.Distinct) {
 			g.starts = append(g.starts, g.doubtLoading(g.loadOf(f)))
 		}
+		if old.Owner == "" && !old.Is(source.Test) {
+			g.startAtRemainingUses(f, old.Name)
+		}
 		return
 	}
-	if !isMethod(old) || old.Implicit || old.Constructs || g.hasLibraryBase(owner) {
+	// A library may ask at run time whether a value has the method.
+	mayBeAskedFor := g.traits.ImplicitInterfaces && !lang.IsPrivate(g.language, declared{f, old}.forRules())
+	if mayBeAskedFor || !isMethod(old) || old.Implicit || old.Constructs || g.hasLibraryBase(owner) {
 		g.starts = append(g.starts, g.unitOf(owner))
 		return
 	}
@@ -169,6 +185,34 @@ func (g *Graph) StartAtRemoved(s *workspace.Source, old *source.Decl) {
 			}
 		}
 	}))
+}
+
+// fileOrSibling returns, for a file that is gone from a folder that is a module, another file of that.
+func (g *Graph) fileOrSibling(s *workspace.Source) *file {
+	if f := g.byFile[s.File]; f != nil || !g.traits.FolderModules || s.LanguageName() != g.language.Name() {
+		return f
+	}
+	namespace := g.language.Namespace(s.Path, s.Syntax())
+	for _, f := range g.files {
+		if g.language.Namespace(f.Path, f.syntax) == namespace {
+			return f
+		}
+	}
+	return nil
+}
+
+// startAtRemainingUses is for a top-level name that is gone. It may now mean a built-in, or what a wildcard imports.
+func (g *Graph) startAtRemainingUses(f *file, name string) {
+	if !g.traits.FolderModules {
+		g.starts = append(g.starts, g.bindingOf(f, name))
+		return
+	}
+	namespace := g.language.Namespace(f.Path, f.syntax)
+	for _, m := range g.mentions(name) {
+		if isPlainUse(m) && !m.role.Has(source.Member) && g.language.Namespace(m.file.Path, m.file.syntax) == namespace {
+			g.starts = append(g.starts, g.unitAt(m.file, int(m.offset)))
+		}
+	}
 }
 
 // StartAtQuotes begins the walk at each string that ends in a file's name.

@@ -46,6 +46,7 @@ func (g *Graph) expandTopLevel(n *node, d declared) {
 		n.usedBy(g.bindingOf(d.file, d.Name), free)
 		g.addQuotedUses(n, d)
 	}
+	g.doubtRegistered(n, d)
 	if d.Provides {
 		g.addReceivers(n, d)
 	}
@@ -83,7 +84,7 @@ func (g *Graph) isNamed(n *node) bool {
 	seen := map[*node]bool{n: true}
 	for queue := []*node{n}; len(queue) > 0; queue = queue[1:] {
 		for _, e := range queue[0].users {
-			if seen[e.to] {
+			if seen[e.to] || e.to.kind == unnamed {
 				continue
 			}
 			if e.to.kind != binding && e.to.kind != member {
@@ -216,6 +217,7 @@ func (g *Graph) expandLoad(n *node) {
 	if f.syntax.Program || len(n.users) == 0 {
 		n.usedBy(g.anyProgram(), free)
 	}
+	g.addImportsByString(n, f)
 	if len(f.importers) == 0 && !g.tester.IsTestFile(f.Path) {
 		g.addModuleQuotes(n, f)
 	}

@@ -138,7 +138,11 @@ func fewestNames(tests []lang.Test, shared int) (covering [][]string) {
 
 // Dynamics implements [lang.Tester].
 func (Language) Dynamics(file *source.File, src []byte) lang.Dynamics {
-	found := lang.Dynamics{Spawns: lang.NamesAmong(file, src, "subprocess", "runpy", "Popen", "check_output"), Main: mainBlock(file, src)}
+	found := lang.Dynamics{
+		Spawns: lang.NamesAmong(file, src, spawners...), Main: mainBlock(file, src),
+		Loaders: lang.NamesAmong(file, src, "import_module", "__import__"), Registries: registries(file, src),
+		DocReaders: lang.NamesAmong(file, src, "__doc__", "getdoc"), ExampleMark: ">>>",
+	}
 	for _, offset := range lang.NamesAmong(file, src, "getattr", "globals") {
 		next := file.NameAfter(offset)
 		arguments := source.Span{Start: offset, End: source.LineEnd(src, max(next, offset))}
@@ -146,10 +150,34 @@ func (Language) Dynamics(file *source.File, src []byte) lang.Dynamics {
 		if file.RoleAt(offset).Has(source.Call) && !hasFixedPart {
 			object := src[max(next, offset):]
 			onSelf := bytes.HasPrefix(object, []byte("self,")) || bytes.HasPrefix(object, []byte("cls,"))
-			found.Lookups = append(found.Lookups, lang.Lookup{Offset: offset, OnSelf: onSelf})
+			inOwnFile := source.WordAt(src, offset) == "globals" || bytes.HasPrefix(object, []byte("sys.modules[__name__]"))
+			found.Lookups = append(found.Lookups, lang.Lookup{Offset: offset, OnSelf: onSelf, InOwnFile: inOwnFile})
 		}
 	}
 	return found
+}
+
+// spawners are the modules and functions that start a process.
+var spawners = []string{
+	"subprocess", "runpy", "pexpect", "Popen", "check_output", "check_call", "getoutput", "getstatusoutput",
+	"popen", "system", "create_subprocess_exec", "create_subprocess_shell",
+}
+
+// registries returns the classes that have a hook for subclasses or a metaclass, or are asked for their subclasses.
+func registries(file *source.File, src []byte) (classes []string) {
+	for _, offset := range lang.NamesAmong(file, src, "__init_subclass__", "__subclasses__", "metaclass") {
+		word, line := source.WordAt(src, offset), src[offset:source.LineEnd(src, offset)]
+		if word == "metaclass" && bytes.Contains(line, []byte("ABCMeta")) {
+			continue
+		}
+		if before := file.NameBefore(offset); word == "__subclasses__" && before >= 0 {
+			classes = append(classes, source.WordAt(src, before))
+		}
+		if class := file.Outline.Around(offset, (*source.Decl).IsType); class != nil {
+			classes = append(classes, class.Name)
+		}
+	}
+	return classes
 }
 
 // mainBlock returns the extent of `if __name__ == "__main__":`, which ends at the next code that is not indented.

@@ -69,9 +69,19 @@ func (Language) TestCommands(tree *lang.Tree, tests []lang.Test) (commands []lan
 		if all, _ := lang.GroupTests(inFolder[folder], func(test lang.Test) string { return test.Path }); len(all) == len(files) && findsAllTests(args) {
 			args, files = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--runTestsByPath" }), nil
 		}
-		commands = append(commands, lang.Command{Folder: folder, Args: slices.Concat(args, files)})
+		args = slices.Concat(args, files)
+		if args[1] == "vitest" && slices.ContainsFunc(chosen, isTypeTest) {
+			args = append(args, "--typecheck")
+		}
+		commands = append(commands, lang.Command{Folder: folder, Args: args})
 	}
 	return commands, doubt
+}
+
+// isTypeTest is true of the tests that vitest passes over unless it is asked to check types.
+func isTypeTest(test lang.Test) bool {
+	stem := strings.TrimSuffix(test.Path, path.Ext(test.Path))
+	return strings.HasSuffix(stem, ".test-d") || strings.HasSuffix(stem, ".spec-d")
 }
 
 // findsAllTests is true of the runners that are told where tests are by a file of settings, and not by a script.
