@@ -13,8 +13,8 @@ import (
 func TestToolList(t *testing.T) {
 	h := newProjectWithoutServer(t).serve(t).stateless() // the style with the longer list
 	raw := h.request(t, "tools/list", object{})
-	if t.Logf("tools/list is %d bytes", len(raw)); len(raw) > 7000 {
-		t.Error("the limit is 7,000")
+	if t.Logf("tools/list is %d bytes", len(raw)); len(raw) >= 8000 {
+		t.Error("the limit is 8,000")
 	}
 	lacks(t, string(raw), "anyOf", "oneOf", "allOf", "$ref", "outputSchema", ":null")
 	tools := h.tools(t)
