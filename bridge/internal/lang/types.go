@@ -51,6 +51,8 @@ type Base struct {
 	Relation Relation
 	// Arguments are its type arguments, where a server may expand them into members.
 	Arguments source.Span
+	// MarkerIn are the library modules in which a base of its name gives no members worth listing.
+	MarkerIn []string
 }
 
 // Relation is how a type gets the members of a base.

@@ -64,7 +64,9 @@ func Of(a *attempt.Attempt, sym *symbol.Symbol) []Member {
 	}
 	found, embedded := w.flatten(top)
 	found = w.promote(top, found, embedded)
-	return append(found, w.computed(top, found)...)
+	found = append(found, w.computed(top, found)...)
+	w.gapForAssigned(found)
+	return found
 }
 
 // Named returns the declarations of the member that a name means in a type, and the

@@ -1,7 +1,9 @@
 package members
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
@@ -143,6 +145,9 @@ func (w *walk) basesOf(t *typ) []base {
 		unexpanded := slices.Concat(shape.Computed, shape.Alternatives)
 		for _, b := range shape.Bases {
 			name := declared.Moved(b.At)
+			if w.isMarker(name, b) {
+				continue
+			}
 			types := typesNamedBy(w.a, name)
 			if len(types) == 0 {
 				unexpanded = append(unexpanded, source.Span{Start: b.At, End: b.At + len(name.Word())})
@@ -157,6 +162,18 @@ func (w *walk) basesOf(t *typ) []base {
 		}
 	}
 	return t.bases
+}
+
+// isMarker reports whether a base only says what kind of type its heir is.
+func (w *walk) isMarker(name site, b lang.Base) bool {
+	isInMarkerModule := func(target site) bool {
+		module, _, _ := strings.Cut(path.Base(target.Path), ".")
+		return (target.Outside || target.Ignored) && slices.Contains(b.MarkerIn, module)
+	}
+	if len(b.MarkerIn) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(w.a.Targets(name), isInMarkerModule) || slices.ContainsFunc(typesNamedBy(w.a, name), isInMarkerModule)
 }
 
 // own returns the members that a type declares itself.

@@ -28,7 +28,7 @@ func useAt(at site, verdict format.Verdict, d *source.Decl) format.Use {
 		return format.UseAddress
 	case at.Has(source.Call) && verdict != format.Declaration:
 		return format.UseCall
-	case holdsValue && isReceiverOfCall(at):
+	case holdsValue && (at.Has(source.LeadsToCall) || isReceiverOfCall(at)):
 		return format.UseReceiver
 	}
 	return ""

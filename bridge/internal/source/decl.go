@@ -121,6 +121,9 @@ type Decl struct {
 
 	// Shared means that the statement declares or does other things as well.
 	Shared bool
+	// Acts means that running the declaration does more than call names: it awaits,
+	// assigns to something else, or calls what has no name.
+	Acts bool
 	// Positional means that a later constant takes its value from its position.
 	Positional bool
 

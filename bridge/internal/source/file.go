@@ -51,6 +51,10 @@ type File struct {
 	ComputedLookups []ComputedLookup
 	// UnkeyedLiterals are the values that may fill a struct's fields by position.
 	UnkeyedLiterals []UnkeyedLiteral
+	// UnnamedFields are the offsets of the fields of structs that have no name.
+	UnnamedFields []int
+	// Merges are the calls that copy members into a class or its objects.
+	Merges []Merge
 
 	// Errors are the regions that the parser could not read.
 	Errors []Span

@@ -74,6 +74,8 @@ const (
 	SetsField
 	// AddressTaken lets other code set it: &x.
 	AddressTaken
+	// LeadsToCall has a method called on its value, or on a part of that: x.f(), x[0].a.f().
+	LeadsToCall
 	// PassedOn is a Shorthand in the object that a module exports: module.exports = {x}.
 	PassedOn
 )

@@ -16,3 +16,10 @@ type UnkeyedLiteral struct {
 	Type   string
 	Values int
 }
+
+// Merge is a call such as Object.assign(this, options).
+type Merge struct {
+	At int
+	// Into is the name of the class.
+	Into string
+}

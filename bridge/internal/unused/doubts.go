@@ -51,13 +51,25 @@ func syntaxDoubt(rules lang.UsageRules, d symbol.Declared) string {
 	case d.Abstract && d.IsMember():
 		return "it decides which types fit " + d.Owner
 	}
+	return effectDoubt(rules, d)
+}
+
+// effectDoubt is for a declaration that runs code, whether or not anything uses it.
+func effectDoubt(rules lang.UsageRules, d symbol.Declared) string {
+	piece := "value"
+	if d.IsType() || d.Callable {
+		piece = "declaration"
+	}
+	runsItsCalls := d.Is(source.Class, source.Enum) || !d.Callable && !d.IsType()
 	for _, name := range d.Syntax().NamesIn(d.Span) {
 		at := d.Moved(int(name.Offset))
-		runsNow := at.Has(source.Call) && (!at.Has(source.InFunction) || d.Has(source.InFunction))
-		isValue := !d.Callable && !d.IsType() && at.Offset > d.At
-		if runsNow && isValue && !rules.IsInertCall(at.Word()) && !rules.IsInertCall(at.Receiver()+"."+at.Word()) {
-			return "the call of " + at.Word() + " in its value may be there for its effect"
+		runsNow := runsItsCalls && at.Offset > d.At && at.Has(source.Call) && (!at.Has(source.InFunction) || d.Has(source.InFunction))
+		if runsNow && !rules.IsInertCall(at.Word()) && !rules.IsInertCall(at.Receiver()+"."+at.Word()) {
+			return "the call of " + at.Word() + " in its " + piece + " may be there for its effect"
 		}
+	}
+	if d.Acts {
+		return "its " + piece + " runs code that may be there for its effect"
 	}
 	return ""
 }

@@ -38,6 +38,11 @@ func (s *survey) conversionDoubt(c *candidate) string {
 		return ""
 	}
 	for _, file := range s.sourcesWith(c, c.Name) {
+		for _, offset := range file.Syntax().UnnamedFields {
+			if at := attempt.SiteAt(file, offset); at != c.Site && at.Word() == c.Name {
+				return "its struct may have to match the unnamed one at " + at.String()
+			}
+		}
 		for _, d := range file.Syntax().Outline {
 			isTwin := d != c.Decl && d.Name == c.Name && d.Is(source.Field) && d.Parent.Is(source.Struct)
 			if isTwin && (s.isCalled(c, d.Parent.Name) || s.isCalled(c, c.Parent.Name)) {

@@ -160,10 +160,31 @@ func (s *survey) isPublic(c *candidate) bool {
 	case c.IsMember():
 		return isExported
 	}
-	return isExported && exposures[c.File] == lang.Importable || slices.ContainsFunc(c.passedOnBy, func(file *workspace.Source) bool {
-		return exposures[file.File] == lang.Importable && slices.ContainsFunc(file.Syntax().Outline, func(d *source.Decl) bool {
+	return isExported && exposures[c.File] == lang.Importable || s.isOfferedBy(c, c.Name, c.passedOnBy)
+}
+
+// hasPublicOwner reports whether other projects can name the type of a member.
+func (s *survey) hasPublicOwner(c *candidate) bool {
+	owner := forRules(c.Declared)
+	owner.Decl = c.Parent
+	if c.Parent == nil { // It is declared outside its type.
+		owner.Decl = &source.Decl{Name: c.Owner}
+	}
+	for ; owner.Parent != nil; owner.Decl = owner.Parent {
+		if !c.rules.IsExported(owner, c.Bytes()) {
+			return false
+		}
+	}
+	isImportable := c.rules.IsExported(owner, c.Bytes()) && s.exposures(c)[c.File] == lang.Importable
+	return isImportable || s.isOfferedBy(c, owner.Name, s.sourcesWith(c, owner.Name))
+}
+
+// isOfferedBy reports whether an importable one among some files re-exports a name.
+func (s *survey) isOfferedBy(c *candidate, name string, files []*workspace.Source) bool {
+	return slices.ContainsFunc(files, func(file *workspace.Source) bool {
+		return s.exposures(c)[file.File] == lang.Importable && slices.ContainsFunc(file.Syntax().Outline, func(d *source.Decl) bool {
 			imported, _ := file.Syntax().ImportAt(d.At)
-			return d.Is(source.ReExport) && (d.Name == c.Name || source.Words(file.Bytes()[imported.Start:imported.End], c.Name) != nil)
+			return d.Is(source.ReExport) && (d.Name == name || source.Words(file.Bytes()[imported.Start:imported.End], name) != nil)
 		})
 	})
 }

@@ -98,8 +98,11 @@ func (s *survey) settle(c *candidate) {
 		return
 	}
 	c.state = listed
-	if !c.isPublic {
+	switch {
+	case !c.isPublic:
 		c.doubt = s.doubtAbout(c, family)
+	case c.IsMember() && !s.hasPublicOwner(c):
+		c.isPublic, c.doubt = false, "its type is not offered to other projects, but they may be handed its objects"
 	}
 }
 

@@ -21,6 +21,8 @@ type reader struct {
 	base int
 	// topLevel are the offsets of the keywords that begin a line and a declaration.
 	topLevel []int
+	// namedType is what the last type definition gave a name.
+	namedType ast.Expr
 }
 
 // Parse implements [lang.Language].

@@ -20,9 +20,25 @@ func (r *reader) noteUnnamedUses(n ast.Node) {
 		if function, ok := n.Fun.(*ast.SelectorExpr); ok && slices.Contains(reflectingCalls, function.Sel.Name) {
 			r.file.ComputedLookups = append(r.file.ComputedLookups, source.ComputedLookup{Span: r.span(n)})
 		}
+	case *ast.TypeSpec:
+		if !n.Assign.IsValid() {
+			r.namedType = n.Type
+		}
+	case *ast.StructType:
+		if n != r.namedType && n.Fields != nil {
+			r.noteUnnamedFields(n.Fields.List)
+		}
 	case *ast.CompositeLit:
 		if n.Type != nil {
 			r.noteLiteral(n, n.Type)
+		}
+	}
+}
+
+func (r *reader) noteUnnamedFields(fields []*ast.Field) {
+	for _, field := range fields {
+		for _, name := range field.Names {
+			r.file.UnnamedFields = append(r.file.UnnamedFields, r.offset(name.Pos()))
 		}
 	}
 }
@@ -95,10 +111,32 @@ func (Language) Doubt(sym lang.Symbol, src []byte) string {
 		return "the layout of its struct may matter"
 	case sym.Is(source.Field) && strings.Contains(strings.ToLower(string(src[sym.Start:sym.End])), "nocopy"):
 		return "it tells go vet that its struct must not be copied"
+	case sym.Is(source.Variable) && acts(src[sym.At:sym.End]):
+		return "its value runs code that may be there for its effect"
 	case sym.File.Program && !sym.IsMember() && token.IsExported(sym.Name) && isPluginOrTask(src):
 		return "a build tool may run it by its name"
 	}
 	return ""
+}
+
+// acts reports whether "x = value" receives from a channel, or calls a function that has no name.
+func acts(variable []byte) (found bool) {
+	tree, _ := parse(append([]byte("package p; var "), variable...))
+	ast.Inspect(tree, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.UnaryExpr:
+			found = found || n.Op == token.ARROW
+		case *ast.CallExpr:
+			switch ast.Unparen(n.Fun).(type) {
+			case *ast.FuncLit, *ast.CallExpr:
+				found = true
+			}
+		}
+		return !found
+	})
+	return found
 }
 
 func isPluginOrTask(src []byte) bool {

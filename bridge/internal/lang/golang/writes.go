@@ -29,6 +29,9 @@ func (r *reader) markWrites(n ast.Node) {
 			r.markPath(n.X, source.AddressTaken, source.AddressTaken)
 		}
 	case *ast.CallExpr:
+		if method, ok := ast.Unparen(n.Fun).(*ast.SelectorExpr); ok {
+			r.markPath(method.X, source.LeadsToCall, source.LeadsToCall)
+		}
 		if changesFirstArgument(n) {
 			r.markPath(n.Args[0], source.SetsPart, source.SetsPart)
 		}
@@ -61,6 +64,8 @@ func (r *reader) markPath(e ast.Expr, last, leading source.Role) {
 		case *ast.SliceExpr:
 			e = step.X
 		case *ast.StarExpr:
+			e = step.X
+		case *ast.TypeAssertExpr:
 			e = step.X
 		default:
 			return

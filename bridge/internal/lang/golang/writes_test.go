@@ -13,6 +13,9 @@ func TestWriteRoles(t *testing.T) {
 		{Path: "a.go", Source: "package p\nfunc f() {\nfor a, r.b = range c {}\nselect { case d = <-e: }\n}", Want: "a b d"},
 		{Path: "a.go", Source: "package p\nfunc f() {\nvar a, b = 1, 2\nvar c int\nd[e] = 1\n*g = 2\n}", Want: "a b"},
 	})
+	langtest.Run(t, New(), langtest.Having(source.LeadsToCall), []langtest.Case{
+		{Path: "a.go", Source: "package p\nfunc f() { a.b[i].c.m(d.e); g().m() }", Want: "a b c"},
+	})
 	langtest.Run(t, New(), langtest.Having(source.SetsPart), []langtest.Case{
 		{Path: "a.go", Source: "package p\nfunc f() {\na.b[i].c = 1\n*p = 2\ndelete(m, k)\ncopy(s[n:], from)\n}", Want: "a b p m s"},
 	})

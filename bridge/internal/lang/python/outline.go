@@ -44,6 +44,7 @@ func (r *reader) definition(n *node, in scope) scope {
 	}
 	d := r.add(name, source.Function, statement, in.parent)
 	d.Head, d.CommentsEnd = n.Start, r.commentsEnd(n)
+	d.Acts = r.acts(n, false)
 	if colon := n.Find(":"); colon != nil {
 		d.HeaderEnd = colon.Start
 	}
@@ -137,6 +138,7 @@ func (r *reader) variable(name *node, role source.Role, in scope) {
 	d := r.add(name, variableKind(r.text(name), parent), statement, parent)
 	d.Callable = value.Is("lambda")
 	d.Leaf = !d.Callable
+	d.Acts = r.acts(value, false)
 	isOnlyTarget := target.Parent.Is("assignment") && target.Parent.Parent == statement && !value.Is("assignment")
 	d.Shared = !isOnlyTarget
 	if !statement.Is("expression_statement") { // for, with, except or a condition

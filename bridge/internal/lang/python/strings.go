@@ -84,6 +84,8 @@ func (r *reader) lookupOf(n *node) (source.Lookup, *node) {
 		return r.argumentLookup(n, n.Parent.Parent.First)
 	case n.IsField("value", "keyword_argument") && r.text(n.Parent.First) == "bound":
 		return source.AsType, nil
+	case n.IsField("subscript", "subscript") && r.namespaceOwner(n.Parent.First) != nil:
+		return source.AsMember, r.namespaceOwner(n.Parent.First)
 	case n.IsField("subscript", "subscript"):
 		return source.AsKey, n.Parent.First
 	case n.IsField("key", "pair"):
@@ -99,6 +101,8 @@ func (r *reader) lookupOf(n *node) (source.Lookup, *node) {
 func (r *reader) argumentLookup(n, function *node) (source.Lookup, *node) {
 	first, name := n.Parent.Item(), r.text(lastName(function))
 	switch {
+	case r.hookedObject(n, function) != nil:
+		return source.AsMember, r.hookedObject(n, function)
 	case n == first && name == "cast":
 		return source.AsType, nil
 	case n == first && slices.Contains(selfNaming, name) && r.isAssignedTo(function.Parent, r.text(n.Find("string_content"))):

@@ -127,6 +127,7 @@ func (Language) Manifests() []string {
 }
 
 // markerBases say what kind of class it is, and give it no members worth listing.
+// Other modules have ordinary classes of these names, such as asyncio.Protocol.
 var markerBases = []string{"object", "Generic", "Protocol", "TypedDict", "ABC"}
 
 // Shape implements [lang.Typed].
@@ -143,13 +144,15 @@ func (Language) Shape(_ string, src []byte, d *source.Decl) lang.Shape {
 	var add func(base *node, relation lang.Relation)
 	add = func(base *node, relation lang.Relation) {
 		switch name := lastName(base); {
-		case base.Is("keyword_argument", "dictionary_splat") || slices.Contains(markerBases, name.Text(text)):
+		case base.Is("keyword_argument", "dictionary_splat"):
 		case base.Is("call") && lastName(base.First).Text(text) == "with_metaclass":
 			for i, argument := range base.Child("arguments").Items() {
 				if i > 0 {
 					add(argument, relation)
 				}
 			}
+		case slices.Contains(markerBases, name.Text(text)):
+			shape.Bases = append(shape.Bases, lang.Base{At: d.Head + name.Start, Relation: relation, MarkerIn: plainModules})
 		case name != nil:
 			shape.Bases = append(shape.Bases, lang.Base{At: d.Head + name.Start, Relation: relation})
 		default:

@@ -51,6 +51,30 @@ func (r *reader) noteComputedLookup(name *node, in scope) {
 	}
 }
 
+// acts finds what [source.Decl.Acts] means. A function runs only its default values,
+// and there any call counts, since the roles of names take it for part of the function.
+func (r *reader) acts(n *node, inDefaults bool) bool {
+	switch {
+	case n == nil:
+		return false
+	case n.Is("function_definition", "lambda"):
+		return r.acts(n.Child("parameters"), true)
+	case n.Is("await", "named_expression", "delete_statement"),
+		n.Is("attribute", "subscript") && isSet(n):
+		return true
+	case n.Is("call"):
+		if name := lastName(n.First); name == nil || inDefaults && !slices.Contains(inertCalls, r.text(name)) {
+			return true
+		}
+	}
+	for child := n.First; child != nil; child = child.Next {
+		if r.acts(child, inDefaults) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsExported goes by __all__, and else by the underscore. A script or a test exports nothing.
 func (Language) IsExported(sym lang.Symbol, src []byte) bool {
 	if sym.IsMember() {
@@ -163,7 +187,8 @@ func (Language) InspectsHeirs(class lang.Symbol, src []byte) bool {
 }
 
 var inertCalls = strings.Fields(`object dict list set frozenset tuple str int float bool bytes range len sorted compile getLogger
-	TypeVar ParamSpec NewType namedtuple defaultdict OrderedDict deque Lock RLock Path timedelta Decimal split join format`)
+	TypeVar ParamSpec NewType namedtuple defaultdict OrderedDict deque Lock RLock Path timedelta Decimal split join format
+	property cached_property setter deleter staticmethod classmethod abstractmethod overload override final`)
 
 // IsInertCall implements [lang.UsageRules].
 func (Language) IsInertCall(name string) bool { return slices.Contains(inertCalls, name) }

@@ -18,11 +18,15 @@ func writeRole(n *node) source.Role {
 	if isSet(whole) {
 		return source.Sets
 	}
-	for whole.IsField("object", "attribute") || whole.IsField("value", "subscript") {
+	start := whole
+	for whole.IsField("object", "attribute") || whole.IsField("value", "subscript") || whole.Parent.Is("parenthesized_expression") {
 		whole = whole.Parent
 	}
-	if isSet(whole) {
+	switch {
+	case isSet(whole):
 		return source.SetsPart
+	case whole != start && whole.Is("attribute") && whole.IsField("function", "call"):
+		return source.LeadsToCall
 	}
 	return 0
 }
@@ -39,7 +43,7 @@ func isSet(whole *node) bool {
 }
 
 // setters are the functions that change the member that a string names.
-var setters = []string{"setattr", "delattr", "object"}
+var setters = []string{"setattr", "delattr", "__setattr__", "__delattr__", "object"}
 
 // setsQuoted reports whether the member or key that a string names is set.
 func (r *reader) setsQuoted(n *node) bool {
@@ -47,4 +51,33 @@ func (r *reader) setsQuoted(n *node) bool {
 		return slices.Contains(setters, r.text(lastName(n.Parent.Parent.First)))
 	}
 	return n.IsField("key", "pair") || n.IsField("subscript", "subscript") && isSet(n.Parent)
+}
+
+// hookArguments says how many arguments each method takes when it is called on the object itself.
+var hookArguments = map[string]int{"__setattr__": 2, "__delattr__": 1}
+
+// hookedObject returns the a of a.__setattr__("x", 1) and object.__setattr__(a, "x", 1), given the "x". It may return nil.
+func (r *reader) hookedObject(n, function *node) *node {
+	count, isHook := hookArguments[r.text(lastName(function))]
+	if !isHook || !function.Is("attribute") {
+		return nil
+	}
+	switch arguments := n.Parent.Items(); {
+	case len(arguments) == count && arguments[0] == n:
+		return function.First
+	case len(arguments) == count+1 && arguments[1] == n:
+		return arguments[0]
+	}
+	return nil
+}
+
+// namespaceOwner returns the a of a.__dict__ and vars(a), or nil.
+func (r *reader) namespaceOwner(n *node) *node {
+	switch {
+	case n.Is("attribute") && r.text(lastName(n)) == "__dict__":
+		return n.First
+	case n.Is("call") && r.text(n.First) == "vars":
+		return n.Child("arguments").Item()
+	}
+	return nil
 }

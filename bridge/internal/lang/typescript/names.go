@@ -27,7 +27,7 @@ func nameStart(n *node) int {
 func (r *reader) name(n *node, in scope) {
 	role := r.importRole(n)
 	if role == 0 {
-		role = r.role(n) | writeRole(n)
+		role = r.role(n) | r.writeRole(n)
 	} else if !n.Parent.Is("export_specifier") {
 		r.imported[r.text(n)] = true
 	}

@@ -117,6 +117,7 @@ func (r *reader) statement(n *node, kind source.Kind, in scope) *source.Decl {
 
 // readBody notes the body and the bases of a function, a class or the like.
 func (r *reader) readBody(d *source.Decl, n *node) {
+	d.Acts = d.Acts || acts(n)
 	if body := n.Child("body"); body.Is("statement_block", "class_body", "interface_body", "enum_body") {
 		d.HeaderEnd = body.Start
 		r.owners[body] = d
@@ -155,6 +156,7 @@ func (r *reader) readDecorators(d *source.Decl, first *node) {
 // readValue lets a declaration stand for the function, class or object that it is given.
 func (r *reader) readValue(d *source.Decl, value *node) {
 	value = unwrap(value)
+	d.Acts = d.Acts || acts(value)
 	switch {
 	case value.Is(functionValues...):
 		d.Callable = true

@@ -85,6 +85,7 @@ func (r *reader) read(n *node, in scope) {
 	case n.Is("call_expression"):
 		r.require(n)
 		r.test(n, in)
+		r.noteMerge(n, in)
 	}
 	r.noteComputedLookup(n, in)
 	in = r.declare(n, in)

@@ -56,7 +56,8 @@ func (r *reader) lookupOf(n, content *node) (source.Lookup, *node) {
 		return source.AsKey, n.Parent.Child("right")
 	case n.Parent.Is("literal_type"):
 		return r.pickedFrom(n.Parent)
-	case n.Parent.Is("arguments") && slices.Index(n.Parent.Items(), n) == 1 && slices.Contains(byName, r.text(lastName(n.Parent.Parent.First))):
+	case n.Parent.Is("arguments") && r.callsOneOf(n.Parent, setters) && slices.Index(n.Parent.Items(), n) == 1,
+		n.Parent.Is("arguments") && slices.Index(n.Parent.Items(), n) == 1 && slices.Contains(byName, r.text(lastName(n.Parent.Parent.First))):
 		return source.AsMember, n.Parent.Item()
 	}
 	return 0, nil

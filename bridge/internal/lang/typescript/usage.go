@@ -43,6 +43,35 @@ func (r *reader) isRebinding(member *node) bool {
 	return slices.Contains([]string{"call", "apply", "bind"}, r.text(member.Child("property")))
 }
 
+// acts finds what [source.Decl.Acts] means. It passes over what runs only later.
+func acts(n *node) bool {
+	if n == nil {
+		return false
+	}
+	switch n.Kind {
+	case "arrow_function", "function_expression", "generator_function", "function_declaration",
+		"generator_function_declaration", "method_definition", "object_type", "interface_body":
+		return false
+	case "public_field_definition":
+		if n.Find("static") == nil {
+			return false
+		}
+	case "class_static_block", "await_expression", "yield_expression", "assignment_expression",
+		"augmented_assignment_expression", "update_expression", "delete":
+		return true
+	case "call_expression", "new_expression":
+		if lastName(unwrap(n.Item())) == nil {
+			return true
+		}
+	}
+	for child := n.First; child != nil; child = child.Next {
+		if acts(child) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsExported counts the top-level symbols of a script, which are global.
 func (Language) IsExported(sym lang.Symbol, src []byte) bool {
 	modifiers := src[min(sym.Head, sym.At):sym.At]
@@ -171,6 +200,8 @@ func (l Language) Doubt(sym lang.Symbol, src []byte) string {
 		return "the decorator of its class may use it"
 	case sym.Is(source.Property) && sym.List != nil:
 		return "it is a parameter of its constructor too"
+	case sym.IsMember() && !sym.Callable && !sym.Private && !sym.Static && l.IsPrivate(src, sym.Decl): // Only "#" hides it at run time.
+		return "a field can be read with its whole object, as by an encoder"
 	case !sym.IsMember() && slices.Contains(frameworkExports, sym.Name) && l.IsExported(sym, src):
 		return "a framework may read it from its module"
 	case isTest && sym.Is(source.Type, source.Variable) && !sym.Callable && !isJavaScript(sym.Path):
