@@ -1,6 +1,8 @@
 package attempt
 
 import (
+	"errors"
+
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 )
 
@@ -23,5 +25,9 @@ func (a *Attempt) AtHead(head *workspace.Head, languages []string, ask Question)
 
 // Base returns how the workspace differs from a revision of git. See [workspace.Workspace.Base].
 func (a *Attempt) Base(revision string) (head *workspace.Head, isMergeBase bool, err error) {
-	return a.Workspace.Base(a.caller, a.Snapshot, revision)
+	head, isMergeBase, err = a.Workspace.Base(a.caller, a.Snapshot, revision)
+	if why, isMiss := errors.AsType[workspace.NoBaseError](err); isMiss {
+		err = Miss("%s", why)
+	}
+	return head, isMergeBase, err
 }

@@ -53,7 +53,11 @@ func Amend(a *attempt.Attempt, s *workspace.Source, edits []source.Edit, content
 	if err != nil || result == nil || result.Syntax.Damaged() {
 		return unchanged // The check for new errors names what is missing.
 	}
-	return Result{amended, append(describe(p.now, result), notes...)}
+	changes := describe(p.now, result)
+	if len(changes) == 0 {
+		return Result{content, notes}
+	}
+	return Result{amended, append(changes, notes...)}
 }
 
 // promote makes a real import of one that was for types only, if the new code runs it.

@@ -8,23 +8,28 @@ import (
 	"strings"
 )
 
+// NoBaseError says why a workspace has no commit to compare with.
+type NoBaseError string
+
+func (e NoBaseError) Error() string { return string(e) }
+
 // Base is [Workspace.Head] for any revision. Where HEAD does not descend from that, it
 // compares with the commit at which they parted, so later work on a branch does not count.
 func (w *Workspace) Base(ctx context.Context, s *Snapshot, revision string) (head *Head, isMergeBase bool, err error) {
 	changed, err := w.Changed(ctx)
 	if errors.Is(err, errNoRepository) {
-		return nil, false, errors.New("this folder is not in a git repository, or git is not installed, so there is nothing to compare with")
+		return nil, false, NoBaseError("this folder is not in a git repository, or git is not installed, so there is nothing to compare with")
 	}
 	if err != nil {
 		return nil, false, err
 	}
 	current := w.commitOf(ctx, "HEAD")
 	if current == "" {
-		return nil, false, errors.New("the repository has no commit yet, so there is nothing to compare with")
+		return nil, false, NoBaseError("the repository has no commit yet, so there is nothing to compare with")
 	}
 	named := w.commitOf(ctx, revision)
 	if named == "" {
-		return nil, false, fmt.Errorf("git knows no commit named %q; give a branch, a tag, or a commit such as HEAD~1", revision)
+		return nil, false, NoBaseError(fmt.Sprintf("git knows no commit named %q; give a branch, a tag, or a commit such as HEAD~1", revision))
 	}
 	head = &Head{Commit: named, Content: map[string][]byte{}, links: map[string]string{}}
 	if named != current {

@@ -40,6 +40,9 @@ var tour = []plannedCall{
 func TestOfficialSDKs(t *testing.T) {
 	const token = "sdktest-token"
 	p := newProject(t)
+	for _, args := range []string{"init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm start"} {
+		output(t, p.command(t, "git", strings.Fields(args)...))
+	}
 	output(t, p.command(t, p.binary, "warm", p.root))
 	url := p.listen(t, token)
 	for sdk, install := range map[string]func(*testing.T) []string{"typescript": typescriptClient, "python": pythonClient} {
