@@ -31,8 +31,7 @@ func codeOf(s *workspace.Source, span source.Span, holes []source.Span) string {
 			blank(code[hole.Start-span.Start : hole.End-span.Start])
 		}
 	}
-	first := src[source.LineStart(src, span.Start):]
-	margin := string(first[:len(first)-len(bytes.TrimLeft(first, " \t"))])
+	margin := source.Indentation(src, span.Start)
 	var out strings.Builder
 	for line := range strings.Lines(strings.NewReplacer("\r", "", "\uFEFF", "").Replace(string(code))) {
 		line = strings.TrimPrefix(line, margin)

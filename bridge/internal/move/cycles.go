@@ -46,12 +46,14 @@ func (p *part) checkTestCycles(result *modules.Project) {
 		return
 	}
 	for _, module := range []string{p.cargo.home, p.cargo.target} {
-		for _, file := range result.Files(module)[:min(len(result.Files(module)), 1)] {
-			for _, member := range result.Members(file) {
-				for _, loaded := range result.Loads(member.Path) {
-					if chain := result.Chain(loaded, module); chain != nil {
-						p.foundCycle(member.Path, append([]string{member.Path}, chain...))
-					}
+		files := result.Files(module)
+		if len(files) == 0 {
+			continue
+		}
+		for _, member := range result.Members(files[0]) {
+			for _, loaded := range result.Loads(member.Path) {
+				if chain := result.Chain(loaded, module); chain != nil {
+					p.foundCycle(member.Path, append([]string{member.Path}, chain...))
 				}
 			}
 		}

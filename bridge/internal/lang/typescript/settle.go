@@ -157,7 +157,7 @@ func (l Language) IsPublic(tree *lang.Tree, sym lang.Symbol, src []byte) bool {
 	for top.Parent != nil {
 		top = top.Parent
 	}
-	isHidden := sym.Private || source.Words(src[sym.Head:max(sym.Head, sym.At)], "private") != nil
+	isHidden := l.IsPrivate(src, sym.Decl)
 	isExported := top.Assigned || source.WordAt(src, top.Head) == "export"
 	isDefault := top.Name == "default"
 	for _, offset := range source.Words(src, top.Name) {

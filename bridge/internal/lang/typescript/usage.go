@@ -73,10 +73,9 @@ func acts(n *node) bool {
 }
 
 // IsExported counts the top-level symbols of a script, which are global.
-func (Language) IsExported(sym lang.Symbol, src []byte) bool {
-	modifiers := src[min(sym.Head, sym.At):sym.At]
+func (l Language) IsExported(sym lang.Symbol, src []byte) bool {
 	if sym.IsMember() {
-		return !sym.Private && source.Words(modifiers, "private") == nil
+		return !l.IsPrivate(src, sym.Decl)
 	}
 	// The second variable of "export const a = 1, b = 2" has no modifiers of its own.
 	if sym.Assigned || sym.Shared || source.WordAt(src, sym.Head) == "export" {
