@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -58,6 +59,8 @@ type Client struct {
 	documents documents
 	pushed    pushedDiagnostics
 	watches   watchRegistry
+	status    status
+	classes   savedClasses
 }
 
 // Start launches a server and completes the handshake. The server outlives
@@ -69,6 +72,7 @@ func Start(ctx context.Context, launch *profile.Launch, opts Options) (*Client, 
 	c.ready.set(launch.Profile.ReadyLog == nil && !launch.Profile.ReportsStatus)
 	if err := c.spawn(opts); err != nil {
 		c.fail(err)
+		c.removeScratch()
 		return nil, fmt.Errorf("starting %s: %w", launch.Profile.Name, err)
 	}
 	if err := c.initialize(ctx); err != nil {
@@ -112,6 +116,7 @@ func (c *Client) spawn(opts Options) error {
 		_ = proc.Wait(cmd)
 		c.kill(fmt.Sprintf("exited (%v) %s", cmd.ProcessState, stderr))
 		close(c.exited)
+		c.removeScratch()
 	})
 	c.owned.Go(func() {
 		<-c.conn.Done()
@@ -123,6 +128,13 @@ func (c *Client) spawn(opts Options) error {
 		}
 	})
 	return nil
+}
+
+// removeScratch may fail, and a later launch then removes the folder.
+func (c *Client) removeScratch() {
+	if c.launch.Scratch != "" {
+		_ = os.RemoveAll(c.launch.Scratch)
+	}
 }
 
 // kill ends the process. The first reason given is the one reported.

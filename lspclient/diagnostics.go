@@ -2,7 +2,9 @@ package lspclient
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -35,10 +37,13 @@ func (c *Client) Diagnostics(ctx context.Context, doc Document) ([]Diagnostic, e
 	if style == profile.TSServerCommand {
 		return c.tsserverDiagnostics(ctx, doc)
 	}
+	if style == profile.JavaCommand {
+		return c.javaDiagnostics(ctx, doc)
+	}
 	var report *struct {
 		Items []protocol.Diagnostic `json:"items"`
 	}
-	err := c.request(ctx, protocol.MethodTextDocumentDiagnostic, object{"textDocument": identifier(doc.Path)}, &report)
+	err := c.request(ctx, protocol.MethodTextDocumentDiagnostic, object{"textDocument": c.identifier(doc.Path)}, &report)
 	if err != nil {
 		return nil, err
 	}
@@ -112,26 +117,75 @@ type pushedDiagnostics struct {
 	path    string
 	version int32
 	waiter  chan []protocol.Diagnostic
+	// latest is the last push about path, with or without a version.
+	latest *protocol.PublishDiagnosticsParams
+}
+
+// take waits until no other request awaits a push.
+func (p *pushedDiagnostics) take(ctx context.Context) (release func(), err error) {
+	select {
+	case p.turn <- struct{}{}:
+		return func() { <-p.turn }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// follow starts on the pushes about a path, and returns the last one before.
+func (p *pushedDiagnostics) follow(path string) *protocol.PublishDiagnosticsParams {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := p.latest
+	p.path, p.latest = path, nil
+	return last
 }
 
 func (p *pushedDiagnostics) deliver(params *protocol.PublishDiagnosticsParams) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if version, ok := params.Version.Get(); ok && p.waiter != nil && version >= p.version && nativePaths.names(params.URI, p.path) {
+	if !nativePaths.names(params.URI, p.path) {
+		return
+	}
+	p.latest = params
+	if version, ok := params.Version.Get(); ok && p.waiter != nil && version >= p.version {
 		p.waiter <- params.Diagnostics
 		p.waiter = nil
 	}
 }
 
+// javaDiagnostics has jdtls check an open file. Its pushes carry no version, but that of
+// this command comes before the reply.
+func (c *Client) javaDiagnostics(ctx context.Context, doc Document) ([]Diagnostic, error) {
+	release, err := c.pushed.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	c.pushed.follow(c.launch.ServerPath(doc.Path))
+	params := object{"command": "java.project.refreshDiagnostics", "arguments": []any{c.uriOf(doc.Path), "thisFile", false}}
+	if err := c.request(ctx, protocol.MethodWorkspaceExecuteCommand, params, nil); err != nil {
+		return nil, err
+	}
+	pushed := c.pushed.follow("")
+	if pushed == nil {
+		return nil, fmt.Errorf("%s did not check the file", c.launch.Profile.Name)
+	}
+	const inNoProject = "16"
+	found := c.toDiagnostics(doc, pushed.Diagnostics)
+	if slices.ContainsFunc(found, func(d Diagnostic) bool { return d.Code == inNoProject }) {
+		return nil, errors.New("the build includes no such source folder, so the file cannot be checked")
+	}
+	return found, nil
+}
+
 // awaitDiagnostics reopens doc and waits for a push that names the new version.
 func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnostic, error) {
 	p := &c.pushed
-	select {
-	case p.turn <- struct{}{}:
-		defer func() { <-p.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	release, err := p.take(ctx)
+	if err != nil {
+		return nil, err
 	}
+	defer release()
 	waiter := make(chan []protocol.Diagnostic, 1)
 	c.documents.mu.Lock()
 	known := c.documents.open[doc.Path]
@@ -139,7 +193,7 @@ func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnost
 	p.mu.Lock()
 	p.path, p.version, p.waiter = doc.Path, c.documents.clock+1, waiter
 	p.mu.Unlock()
-	err := c.openLocked(doc)
+	err = c.openLocked(doc)
 	c.documents.open[doc.Path].pinned = known != nil && known.pinned
 	c.documents.mu.Unlock()
 	if err != nil {

@@ -65,6 +65,9 @@ func (c *Client) Open(doc Document) error {
 }
 
 func (c *Client) openLocked(doc Document) error {
+	if _, isClass := c.classes.uris.Load(doc.Path); isClass {
+		return nil
+	}
 	d := &c.documents
 	d.clock++
 	if known := d.open[doc.Path]; known != nil {
@@ -82,7 +85,7 @@ func (c *Client) openLocked(doc Document) error {
 	d.open[doc.Path] = &openDocument{content: doc.Content, version: d.clock, used: d.clock}
 	return c.notify(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{
 		TextDocument: protocol.TextDocumentItem{
-			URI:        uri.File(doc.Path),
+			URI:        c.uriOf(doc.Path),
 			LanguageID: protocol.LanguageKind(c.languageID(doc.Path)),
 			Version:    d.clock,
 			Text:       doc.Content.Wire(c.dialect),
@@ -105,7 +108,7 @@ func (c *Client) openOverlays() error {
 
 func (c *Client) replaceText(path string, version int32, text string) error {
 	return c.notify(protocol.MethodTextDocumentDidChange, object{
-		"textDocument":   object{"uri": uri.File(path), "version": version},
+		"textDocument":   object{"uri": c.uriOf(path), "version": version},
 		"contentChanges": []object{{"text": text}},
 	})
 }
@@ -129,7 +132,7 @@ func (c *Client) closeLocked(path string) error {
 		return nil
 	}
 	delete(c.documents.open, path)
-	return c.notify(protocol.MethodTextDocumentDidClose, &protocol.DidCloseTextDocumentParams{TextDocument: identifier(path)})
+	return c.notify(protocol.MethodTextDocumentDidClose, &protocol.DidCloseTextDocumentParams{TextDocument: c.identifier(path)})
 }
 
 // Trim closes the least recently used documents beyond limit. Closing one while
@@ -173,7 +176,7 @@ func (c *Client) FilesChanged(ctx context.Context, changes []Change) error {
 		if dir := filepath.Dir(change.Path); change.Kind == Created && c.languageID(change.Path) != "" && !nudged[dir] {
 			nudged[dir] = true
 			// Only the loading matters: most files have no definition at their start.
-			params := protocol.TextDocumentPositionParams{TextDocument: identifier(change.Path)}
+			params := protocol.TextDocumentPositionParams{TextDocument: c.identifier(change.Path)}
 			if err := c.request(ctx, protocol.MethodTextDocumentDefinition, &params, nil); errors.Is(err, ErrDown) || ctx.Err() != nil {
 				return cmp.Or(err, ctx.Err())
 			}
@@ -186,9 +189,14 @@ func (c *Client) announce(changes []Change) error {
 	d, p := &c.documents, c.launch.Profile
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	events := make([]protocol.FileEvent, len(changes))
-	for i, change := range changes {
-		events[i] = protocol.FileEvent{URI: uri.File(change.Path), Type: protocol.FileChangeType(change.Kind)}
+	var events []protocol.FileEvent
+	for _, change := range changes {
+		if err := c.launch.Mirror(change.Path); err != nil {
+			return err
+		}
+		if p.OnChange != profile.NudgeByReading || c.languageID(change.Path) == "" {
+			events = append(events, protocol.FileEvent{URI: c.uriOf(change.Path), Type: protocol.FileChangeType(change.Kind)})
+		}
 	}
 	errs := []error{c.notify(protocol.MethodWorkspaceDidChangeWatchedFiles, &protocol.DidChangeWatchedFilesParams{Changes: events})}
 	if p.ReparsesOnlyOpened {
@@ -197,6 +205,10 @@ func (c *Client) announce(changes []Change) error {
 		}
 	}
 	for _, change := range changes {
+		if p.OnChange != profile.NoNudge && c.languageID(change.Path) != "" {
+			errs = append(errs, c.showLocked(change.Path))
+			continue
+		}
 		// An open document hides the disk, and gopls 0.23 and ty take an
 		// unchanged modification time to mean unchanged content.
 		nudge := change.SameTime || change.Kind == Created && p.OnCreate == profile.NudgeByOpening
@@ -214,6 +226,18 @@ func (c *Client) announce(changes []Change) error {
 	return cmp.Or(errs...)
 }
 
-func identifier(path string) protocol.TextDocumentIdentifier {
-	return protocol.TextDocumentIdentifier{URI: uri.File(path)}
+// showLocked gives a changed file to a server that would read it only later. One that is gone is shown empty.
+func (c *Client) showLocked(path string) error {
+	data, readErr := os.ReadFile(path)
+	isBrief := c.launch.Profile.OnChange == profile.NudgeByReading
+	if isBrief {
+		_ = c.closeLocked(path) // opening reports a server that is down
+	}
+	if err := c.openLocked(Document{path, text.New(data)}); err != nil {
+		return err
+	}
+	if isBrief || readErr != nil {
+		return c.closeLocked(path)
+	}
+	return nil
 }

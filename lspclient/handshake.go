@@ -116,12 +116,9 @@ func (c *Client) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
 			c.logged(params.Message)
 		}
 	case "experimental/serverStatus":
-		var params struct {
-			Quiescent bool `json:"quiescent"`
-		}
-		if protocol.Unmarshal(req.Params(), &params) == nil {
-			c.ready.set(params.Quiescent)
-		}
+		c.readServerStatus(req.Params())
+	case "language/status":
+		c.readLanguageStatus(req.Params())
 	case protocol.MethodTextDocumentPublishDiagnostics:
 		var params protocol.PublishDiagnosticsParams
 		if protocol.Unmarshal(req.Params(), &params) == nil {

@@ -22,17 +22,15 @@ func (c *Client) relatedTypes(ctx context.Context, method string, doc Document, 
 	if err := c.request(ctx, protocol.MethodTextDocumentPrepareTypeHierarchy, c.position(doc, offset), &prepared); err != nil {
 		return nil, err
 	}
-	var found []Location
+	var found []protocol.Location
 	for i := range prepared {
 		var related []protocol.TypeHierarchyItem
 		if err := c.request(ctx, method, object{"item": &prepared[i]}, &related); err != nil {
 			return nil, err
 		}
 		for _, item := range related {
-			if item.URI.IsFile() {
-				found = append(found, Location{nativePaths.path(item.URI), toRange(item.SelectionRange)})
-			}
+			found = append(found, protocol.Location{URI: item.URI, Range: item.SelectionRange})
 		}
 	}
-	return found, nil
+	return c.toLocations(ctx, found)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -27,6 +28,9 @@ type TextEdit struct {
 
 // Definition returns where the name at offset is defined.
 func (c *Client) Definition(ctx context.Context, doc Document, offset int) ([]Location, error) {
+	if c.launch.Profile.GuessesDefinitions {
+		return c.exactDefinition(ctx, doc, offset)
+	}
 	return c.locations(ctx, protocol.MethodTextDocumentDefinition, c.position(doc, offset))
 }
 
@@ -63,7 +67,7 @@ func (c *Client) Rename(ctx context.Context, doc Document, offset int, newName s
 	}
 	var edits []TextEdit
 	add := func(file uri.URI, e *protocol.TextEdit) {
-		edits = append(edits, TextEdit{Location{nativePaths.path(file), toRange(e.Range)}, e.NewText})
+		edits = append(edits, TextEdit{Location{c.launch.ProjectPath(nativePaths.path(file)), toRange(e.Range)}, e.NewText})
 	}
 	for file, changes := range result.Changes {
 		for i := range changes {
@@ -92,7 +96,7 @@ func (c *Client) Raw(ctx context.Context, method string, params json.RawMessage)
 	var result jsonrpc2.RawMessage
 	var sent any
 	if len(params) > 0 {
-		sent = jsonrpc2.RawMessage(params)
+		sent = jsonrpc2.RawMessage(translated(params, c.launch.Original, c.launch.Folder))
 	}
 	if err := c.request(ctx, method, sent, &result); err != nil {
 		return nil, err
@@ -100,22 +104,25 @@ func (c *Client) Raw(ctx context.Context, method string, params json.RawMessage)
 	if len(result) == 0 {
 		return json.RawMessage("null"), nil
 	}
-	return json.RawMessage(result), nil
+	return translated(result, c.launch.Folder, c.launch.Original), nil
 }
 
 // URI returns the protocol's name for an absolute path.
 func URI(path string) string { return uri.File(path).String() }
 
 func (c *Client) position(doc Document, offset int) *protocol.TextDocumentPositionParams {
+	if c.launch.Profile.AsksInsideNames {
+		_, size := utf8.DecodeRune(doc.Content.Bytes()[offset:])
+		offset += size
+	}
 	p := doc.Content.OffsetPosition(offset, c.dialect)
 	return &protocol.TextDocumentPositionParams{
-		TextDocument: identifier(doc.Path),
+		TextDocument: c.identifier(doc.Path),
 		Position:     protocol.Position{Line: uint32(p.Line), Character: uint32(p.Character)},
 	}
 }
 
-// locations flattens the result union, and drops the repeats that
-// typescript-language-server sends and anything that is not a file.
+// locations flattens the result union.
 func (c *Client) locations(ctx context.Context, method string, params any) ([]Location, error) {
 	var result protocol.DefinitionResult
 	if err := c.request(ctx, method, params, &result); err != nil {
@@ -132,10 +139,19 @@ func (c *Client) locations(ctx context.Context, method string, params any) ([]Lo
 			all = append(all, protocol.Location{URI: link.TargetURI, Range: link.TargetSelectionRange})
 		}
 	}
+	return c.toLocations(ctx, all)
+}
+
+// toLocations drops the repeats that typescript-language-server sends, and anything that is not a file.
+func (c *Client) toLocations(ctx context.Context, all []protocol.Location) ([]Location, error) {
 	seen := map[Location]bool{}
 	found := make([]Location, 0, len(all))
 	for _, l := range all {
-		if location := (Location{nativePaths.path(l.URI), toRange(l.Range)}); l.URI.IsFile() && !seen[location] {
+		path, err := c.pathOf(ctx, l.URI)
+		if err != nil {
+			return nil, err
+		}
+		if location := (Location{path, toRange(l.Range)}); path != "" && !seen[location] {
 			seen[location] = true
 			found = append(found, location)
 		}

@@ -36,7 +36,7 @@ func allSymbolKinds() []int {
 // Symbols returns the outline of a file.
 func (c *Client) Symbols(ctx context.Context, doc Document) ([]Symbol, error) {
 	var result protocol.DocumentSymbolResult
-	params := &protocol.DocumentSymbolParams{TextDocument: identifier(doc.Path)}
+	params := &protocol.DocumentSymbolParams{TextDocument: c.identifier(doc.Path)}
 	if err := c.request(ctx, protocol.MethodTextDocumentDocumentSymbol, params, &result); err != nil {
 		return nil, err
 	}

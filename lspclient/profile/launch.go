@@ -24,6 +24,8 @@ type Project struct {
 	BuildTags    []string
 	// MostlyJavaScript means that more of its files are JavaScript than TypeScript.
 	MostlyJavaScript bool
+	// Files lists all files below Root in that form too, the ignored ones last. It may be nil.
+	Files func() []string
 	// Env is the server's environment; nil means this process's.
 	Env []string
 	// CacheDir holds installed servers and generated settings; "" means [CacheDir].
@@ -45,6 +47,18 @@ type Launch struct {
 	Overlays []Overlay
 	// Findings describe the environment that was detected, for people.
 	Findings []string
+	// Caveat says why answers may be poorer than they could be, and what to do about it, or is "".
+	Caveat string
+	// Scratch is a folder for this process alone, or "". The client removes it at the end.
+	Scratch string
+	// Original is the project's root if Folder is a copy of it, and else "".
+	Original string
+	// Libraries is the folder for the text of compiled dependencies, or "".
+	Libraries string
+	// Outgrown reports whether a change to a file calls for a new launch. It may be nil.
+	Outgrown func(path string) bool
+	// Fallback returns the launch to take if this one fails to load the project. It may be nil.
+	Fallback func(cause string) (*Launch, error)
 }
 
 // Overlay is the text of a file, as a server should see it. It is never written.

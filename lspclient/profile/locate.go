@@ -53,6 +53,9 @@ func Locate(ctx context.Context, p *Profile, project Project, opts LocateOptions
 	if p.pinned != nil && p.pinned.runtime != "" && project.LookPath(p.pinned.runtime) == "" {
 		return Executable{}, &MissingError{Server: p.Name, Fix: "it needs " + p.pinned.runtime + " on PATH"}
 	}
+	if p.find != nil {
+		return p.find(p, project)
+	}
 	onPath := project.LookPath(p.Command[0])
 	exe, suits := p.try(onPath)
 	if p.pinned == nil && suits {

@@ -35,7 +35,7 @@ type Profile struct {
 
 	// ReadyLog matches the log message before which answers are partial.
 	ReadyLog *regexp.Regexp
-	// ReportsStatus means that readiness comes as experimental/serverStatus.
+	// ReportsStatus means that readiness comes as experimental/serverStatus, or as language/status.
 	ReportsStatus bool
 	// DeadLog matches the log message of a wrapper whose back end has died.
 	DeadLog *regexp.Regexp
@@ -53,12 +53,25 @@ type Profile struct {
 	// CachesOnDisk means that a second process needs less memory than the one
 	// that filled the cache.
 	CachesOnDisk bool
-	OnCreate     Nudge
-	Diagnostics  DiagnosticStyle
+	// GuessesDefinitions means that only clangd's request symbolInfo tells what a name surely means.
+	GuessesDefinitions bool
+	// AsksInsideNames means that a request must point past the first letter of a name.
+	AsksInsideNames bool
+	// ChecksInPlace means that even the syntax of a file can be checked only in its project.
+	ChecksInPlace bool
+	// MaxOpenDocuments is how many stay open between questions, if that is fewer than usual.
+	MaxOpenDocuments int
+	// OnChange is for every change to a source file, and OnCreate for a new one.
+	OnCreate, OnChange Nudge
+	Diagnostics        DiagnosticStyle
+	// DiagnosticsNote says what the server's check leaves out, or is "".
+	DiagnosticsNote string
 
 	pinned *pinnedPackage
 	// inspect checks a program found by Locate and completes the result.
 	inspect func(found *Executable) bool
+	// find takes the place of the search on PATH, for a server that needs more than its program.
+	find func(p *Profile, project Project) (Executable, error)
 	// configure adapts a launch to a project.
 	configure func(l *Launch, p Project) error
 }
@@ -71,6 +84,8 @@ const (
 	NoNudge Nudge = iota
 	NudgeByOpening
 	NudgeByDefinition
+	// NudgeByReading opens the file and closes it again.
+	NudgeByReading
 )
 
 // DiagnosticStyle is the way to get current diagnostics from a server.
@@ -82,11 +97,15 @@ const (
 	PullIfOffered DiagnosticStyle = iota
 	Pull
 	TSServerCommand
+	JavaCommand
 )
 
 // All returns the built-in profiles. A language's default comes first.
 func All() []*Profile {
-	return []*Profile{gopls(), pyright(), ty(), nativeTypeScript(), tsserver(), tsserver6(), clangd(), rustAnalyzer()}
+	return []*Profile{
+		gopls(), pyright(), ty(), nativeTypeScript(), tsserver(), tsserver6(),
+		clangd(), rustAnalyzer(), rustAnalyzerWithMacros(), jdtls(),
+	}
 }
 
 // Named returns the built-in profile of that name, or nil.

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/lspclient"
 	"github.com/lspbridge/lspbridge/lspclient/text"
@@ -25,7 +26,7 @@ func (a *Attempt) IsBroken(s *workspace.Source) bool {
 		return true
 	}
 	return once(&a.mu, a.broken, s, func() bool {
-		found, ok := a.Diagnostics(s)
+		found, ok := a.diagnostics(s, false)
 		return !ok || len(syntaxErrors(s, found)) > 0
 	})
 }
@@ -84,10 +85,23 @@ func (a *Attempt) checkDraft(s *workspace.Source, name string, draft []byte) ([]
 	if err != nil {
 		return nil, false
 	}
+	if lease.Profile().ChecksInPlace {
+		return a.checkInPlace(lease, s, draft)
+	}
 	// The document is never on disk, and lies outside the workspace so that no other answer sees it.
 	name = fmt.Sprintf("lspbridge-draft-%d-%s", drafts.Add(1), name)
 	doc := lspclient.Document{Path: filepath.Join(os.TempDir(), name), Content: text.New(draft)}
 	found, err := lease.Diagnostics(a.ctx, doc)
 	closeErr := lease.CloseDocument(doc.Path)
 	return found, err == nil && closeErr == nil
+}
+
+// checkInPlace shows the server a draft as the file itself.
+func (a *Attempt) checkInPlace(lease *servers.Lease, s *workspace.Source, draft []byte) (found []lspclient.Diagnostic, ok bool) {
+	doc := lspclient.Document{Path: s.Abs(), Content: text.New(draft)}
+	var checkErr error
+	err := lease.Rewind(a.ctx, []servers.Earlier{{Path: doc.Path, Content: doc.Content, Now: s}}, func() {
+		found, checkErr = lease.Diagnostics(a.ctx, doc)
+	})
+	return found, err == nil && checkErr == nil
 }

@@ -1,6 +1,8 @@
 package attempt
 
 import (
+	"cmp"
+
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -10,7 +12,8 @@ import (
 // NeedsServerOutline reports whether a file's own syntax is not enough for its outline.
 func NeedsServerOutline(s *workspace.Source) bool {
 	syntax := s.Syntax()
-	return s.Memo.Load() == nil && (!syntax.Parsed || len(syntax.Errors) > 0 && !s.Traits().ExactParser)
+	isHarmless := s.Traits().ExactParser || s.Traits().Macros && syntax.HasErrorsOnlyInBodies()
+	return s.Memo.Load() == nil && (!syntax.Parsed || len(syntax.Errors) > 0 && !isHarmless)
 }
 
 // Outline returns a file's declarations. They come from its syntax tree. The
@@ -77,7 +80,7 @@ func (a *Attempt) DeclAt(at Site) *source.Decl {
 		return &source.Decl{Name: ModuleName(at.Source), Kind: source.Module, Span: source.Span{End: len(at.Bytes())}, Shared: true}
 	}
 	outline := a.Outline(at.Source)
-	if d := outline.DeclAt(at.Offset); d != nil {
+	if d := cmp.Or(outline.DeclAt(at.Offset), outline.ExtensionAt(at.Offset)); d != nil {
 		return d
 	}
 	return unlistedDecl(at, outline)
@@ -97,6 +100,11 @@ func unlistedDecl(at Site, outline source.Outline) *source.Decl {
 	case !at.Syntax().Parsed && parent.IsType():
 		d.Kind = source.Field
 	case !at.Syntax().Parsed && parent == nil:
+	case at.Traits().Macros && !at.Has(source.Declares) && at.Syntax().Parsed:
+		// A macro declares it, or the parser misread it, so it may be seen from anywhere.
+		d.Distinct, d.Rank, d.Parent = true, source.Named, nil
+	case at.Traits().FieldShorthands:
+		d.Rank = source.Local
 	case at.Has(source.Key|source.Shorthand|source.Member) && !at.Has(source.Parameter): // A Member is declared by assigning to it.
 		d.Kind, d.Rank = source.Property, max(d.Rank, source.Incidental)
 	default:

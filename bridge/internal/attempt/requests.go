@@ -37,6 +37,7 @@ func (a *Attempt) Definition(at Site) ([]Site, bool) {
 	definition := request{"definition", (*lspclient.Client).Definition}
 	isImport := func(s Site) bool { return s.Has(source.Imported) }
 	found, ok := a.ask(definition, at)
+	found = a.evenOut(at, found)
 	isImported := isImport(at) || slices.ContainsFunc(found, isImport)
 	// A server stops at an import that it cannot follow. tsserver also stops at
 	// that of a whole module, and goes on when asked there.
@@ -73,6 +74,9 @@ func (a *Attempt) Targets(at Site) []Site {
 // Meaning is [Attempt.Targets] without the constructor that comes with a class.
 func (a *Attempt) Meaning(at Site) []Site {
 	targets := a.Targets(at)
+	if len(targets) > 1 && at.Traits().Nominal {
+		targets = Keep(targets, func(t Site) bool { return !a.DeclAt(t).Namesake })
+	}
 	if named := Keep(targets, func(t Site) bool { return t.Word() == at.Word() }); len(named) > 0 {
 		return named
 	}
@@ -268,6 +272,10 @@ func (a *Attempt) ProposeRename(at Site, newName string) (proposals []Proposal, 
 
 // Diagnostics returns the problems of a file.
 func (a *Attempt) Diagnostics(s *workspace.Source) ([]lspclient.Diagnostic, bool) {
+	return a.diagnostics(s, true)
+}
+
+func (a *Attempt) diagnostics(s *workspace.Source, isForReader bool) ([]lspclient.Diagnostic, bool) {
 	lease, err := a.serverHolding(s)
 	var found []lspclient.Diagnostic
 	if err == nil {
@@ -275,6 +283,9 @@ func (a *Attempt) Diagnostics(s *workspace.Source) ([]lspclient.Diagnostic, bool
 	}
 	if err == nil {
 		found, err = lease.Diagnostics(a.ctx, servers.Document(s))
+	}
+	if err == nil && lease.Profile().DiagnosticsNote != "" && isForReader {
+		a.Note("%s", lease.Profile().DiagnosticsNote)
 	}
 	if err != nil {
 		a.fail(s.Path, withoutStack(err))

@@ -58,6 +58,9 @@ func (a *Attempt) reserve(language string, variant servers.Variant) func() (*ser
 			for _, note := range lease.BlindSpots() {
 				a.Note("%s", note)
 			}
+			if trouble, failed := lease.Trouble(); failed {
+				a.Gap(lease.Profile().Name + " could not load the project: " + trouble)
+			}
 		}
 		return lease, err
 	})

@@ -36,13 +36,22 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol, isRoot bool) []call {
 	for _, other := range symbol.Join(a, others) {
 		for _, c := range directCallers(a, refs.Find(a, other)) {
 			isNew := !slices.ContainsFunc(calls, func(known call) bool { return known.at == c.at })
-			if isNew && (c.hit.Verdict == format.Reference || other.IsType()) {
+			if isNew && (c.hit.Verdict == format.Reference || other.IsType()) && !runsOtherConstructor(a, sym, c.at) {
 				calls = append(calls, c)
 			}
 		}
 	}
 	slices.SortStableFunc(calls, func(x, y call) int { return attempt.CompareSites(x.at, y.at) })
 	return calls
+}
+
+// runsOtherConstructor reports whether a call of a constructor's class goes to another overload.
+func runsOtherConstructor(a *attempt.Attempt, constructor *symbol.Symbol, at site) bool {
+	if !constructor.Namesake {
+		return false
+	}
+	targets := a.Targets(at)
+	return !constructor.IsAmong(targets...) && slices.ContainsFunc(targets, func(t site) bool { return a.DeclAt(t).Namesake })
 }
 
 // ownClassCalls finds each "cls(…)" in some classes.
@@ -80,6 +89,9 @@ func baseCalls(a *attempt.Attempt, class *symbol.Symbol) []call {
 // classesConstructedBy returns a constructor's class, and the heirs that have none of their own.
 func classesConstructedBy(a *attempt.Attempt, constructor *symbol.Symbol) []site {
 	class := constructor.Site.Moved(constructor.Parent.At)
+	if constructor.Namesake { // No heir gets it.
+		return []site{class}
+	}
 	return attempt.Keep(append([]site{class}, hierarchy.Descendants(a, class)...), func(heir site) bool {
 		members := hierarchy.MembersOf(a, hierarchy.LookupOrder(a, heir), constructor.Name)
 		return len(members) > 0 && constructor.IsAmong(members[0])

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ func changedLines(a *attempt.Attempt, s *workspace.Source, change *Change, conte
 		start, _ := after.LineSpan(line)
 		column := max(bytes.Index(after.Line(line), []byte(e.Text)), 0)
 		h := a.Hit(attempt.SiteAt(after, start+column), format.Match)
-		h.Test = a.IsTest(s.Path)
+		h.Path, h.Test = cmp.Or(change.NewPath, s.Path), a.IsTest(s.Path)
 		hits = append(hits, h)
 	}
 	return hits

@@ -62,6 +62,8 @@ type Change struct {
 	// Repairs means that a target's extent was told from indentation alone, so the
 	// result must have no syntax error at all.
 	Repairs bool
+	// NewPath is where the file moves to, or "".
+	NewPath string
 }
 
 // To returns the change to a file, which starts out empty.
@@ -118,11 +120,17 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 			data = formatted
 			file.Removed, file.Added = countLines(s.Bytes(), []text.Edit{{End: len(s.Bytes()), Text: string(data)}})
 		}
-		files = append(files, file)
+		written, problem := plan.rewritesOf(a, s, data)
+		if problem != nil {
+			return Decline(answer, nil, "%v", problem), nil
+		}
+		if change.NewPath != "" {
+			file.Path, file.From, file.Created = change.NewPath, s.Path, true
+		}
+		files, rewrites = append(files, file), append(rewrites, written...)
 		if plan.IsRename && !dryRun {
 			lines = append(lines, changedLines(a, s, change, data)...)
 		}
-		rewrites = append(rewrites, workspace.Rewrite{Path: s.Path, Old: s.Bytes(), New: data})
 	}
 	answer.Edit.Files = append(answer.Edit.Files, files...)
 	answer, err := Write(a, answer, plan, rewrites, dryRun)
@@ -130,6 +138,28 @@ func Commit(a *attempt.Attempt, answer *format.Answer, plan *Plan, dryRun bool) 
 		answer.Edit.Changed = lines
 	}
 	return answer, err
+}
+
+// rewritesOf returns one rewrite for a file, or two if it moves.
+func (p *Plan) rewritesOf(a *attempt.Attempt, s *workspace.Source, content []byte) ([]workspace.Rewrite, error) {
+	to := p.Changes[s].NewPath
+	if to == "" {
+		return []workspace.Rewrite{{Path: s.Path, Old: s.Bytes(), New: content}}, nil
+	}
+	if a.IsOnDisk(to) {
+		return nil, fmt.Errorf("%s must become %s, which is there already", s.Path, to)
+	}
+	_, mode, err := s.ReadAny()
+	p.NewPath = func(path string, _ int) string {
+		if path == s.Path {
+			return to
+		}
+		return path
+	}
+	return []workspace.Rewrite{
+		{Path: s.Path, Old: s.Bytes(), Presence: workspace.Presence{Removes: true, Twin: to, Mode: mode}},
+		{Path: to, New: content, Presence: workspace.Presence{Creates: true, Twin: s.Path, Mode: mode}},
+	}, err
 }
 
 func amendImports(a *attempt.Attempt, s *workspace.Source, change *Change, content []byte) []byte {

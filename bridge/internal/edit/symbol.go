@@ -8,6 +8,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/format"
 )
@@ -148,6 +149,12 @@ func blocksFor(a *attempt.Attempt, sym *symbol.Symbol, place resolve.Place, acti
 	if action == Delete {
 		return joinAdjacent(blocks)
 	}
+	// A prototype is meant only if the place says so.
+	if defined := attempt.Keep(blocks, func(b block) bool { return !b.decl.Secondary }); len(defined) > 0 && place.Line == 0 {
+		if slices.ContainsFunc(defined, func(b block) bool { return place.Holds(b.Path) }) {
+			blocks = defined
+		}
+	}
 	// A replacement for all of several overloads or accessors declares as many.
 	if action != Replace || place.Line == 0 && len(blocks) > 1 && newFragment(blocks[0], newText).timesDeclared(sym.Name) >= len(blocks) {
 		blocks = joinAdjacent(blocks)
@@ -168,10 +175,17 @@ func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
 		return "the file has a syntax error that leaves " + sym.Qualified() + " with no sure end; edit it as text"
 	case slices.ContainsFunc(blocks, func(b block) bool { return b.shared }):
 		return sym.Qualified() + " shares its lines with other code; edit it as text"
+	case action == Delete && slices.ContainsFunc(blocks, block.declaresAnother):
+		return "the statement of " + sym.Qualified() + " declares another name too; edit it as text"
 	case action == Delete && blocks[0].renumbers():
 		return "deleting " + sym.Qualified() + " would change the values of the constants after it; edit it as text"
 	}
 	return ""
+}
+
+// declaresAnother is true of "typedef struct a { … } b;".
+func (b block) declaresAnother() bool {
+	return slices.ContainsFunc(b.Syntax().Outline, func(d *source.Decl) bool { return d.Span == b.decl.Span && d.Name != b.decl.Name })
 }
 
 // renumbers reports whether a constant follows that takes its value from its position.

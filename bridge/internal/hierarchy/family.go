@@ -28,11 +28,14 @@ func FamilyOf(a *attempt.Attempt, sym *symbol.Symbol) Family {
 	if sym.Provides && sym.Site.Syntax().Parsed {
 		return familyOfProvider(a, sym)
 	}
-	if !sym.IsMember() || sym.Is(source.Constructor) {
+	if !sym.IsMember() || sym.Is(source.Constructor) || sym.Namesake {
 		return Family{}
 	}
 	if MethodFor(a, sym.Site.Source) == FromImplementations {
 		return familyByServer(a, sym)
+	}
+	if hasExtensions(sym.Site) {
+		return familyByExtensions(a, sym)
 	}
 	return familyByBases(a, sym)
 }
@@ -44,7 +47,8 @@ func familyByBases(a *attempt.Attempt, sym *symbol.Symbol) Family {
 		parent := a.DeclAt(at).Parent
 		if parent.IsType() && !slices.Contains(classes, at.Moved(parent.At)) {
 			classes = append(classes, at.Moved(parent.At))
-			f.Up = append(f.Up, MembersOf(a, Ancestors(a, at.Moved(parent.At)), sym.Name)...)
+			inherited := MembersOf(a, Ancestors(a, at.Moved(parent.At)), sym.Name)
+			f.Up = append(f.Up, attempt.Keep(inherited, func(base site) bool { return overrides(a, at, base) })...)
 		}
 	}
 	if len(classes) == 0 {
@@ -53,14 +57,14 @@ func familyByBases(a *attempt.Attempt, sym *symbol.Symbol) Family {
 	candidates := attempt.Keep(symbol.DeclaredIn(a, sym.Language(), sym.Name), func(d symbol.Declared) bool {
 		return d.Parent.IsType() && !sym.IsAmong(d.Site) && !slices.Contains(f.Up, d.Site)
 	})
-	overrides := attempt.Map(candidates, func(d symbol.Declared) bool {
+	isBelow := attempt.Map(candidates, func(d symbol.Declared) bool {
 		return slices.ContainsFunc(Ancestors(a, d.ParentSite()), func(base site) bool { return slices.Contains(classes, base) })
 	})
 	var unrelatedMembers []site
 	for i, d := range candidates {
-		if overrides[i] {
+		if isBelow[i] && overrides(a, d.Site, sym.Site) {
 			f.Down = append(f.Down, d.Site)
-		} else {
+		} else if !isBelow[i] && mayMeet(a, d.Site, sym.Site) {
 			unrelatedMembers = append(unrelatedMembers, d.Site)
 		}
 	}
@@ -82,7 +86,10 @@ func mixedIn(a *attempt.Attempt, classes, unrelatedMembers []site, name string) 
 	}
 	for _, heir := range commonHeirs(a, classes, owners) {
 		// A subclass with the member of its own is an override, and leads to them itself.
-		if len(MembersOf(a, []site{heir}, name)) == 0 {
+		overridesOne := func(own site) bool {
+			return slices.ContainsFunc(unrelatedMembers, func(member site) bool { return overrides(a, own, member) })
+		}
+		if !slices.ContainsFunc(MembersOf(a, []site{heir}, name), overridesOne) {
 			found = append(found, MembersOf(a, Ancestors(a, heir), name)...)
 		}
 	}

@@ -76,7 +76,7 @@ func typesNamedBy(a *attempt.Attempt, name site, hops int) []site {
 		case target.WholeFile:
 		case isAlias && alias.Original >= 0 && hops > 0:
 			types = append(types, typesNamedBy(a, target.Moved(alias.Original), hops-1)...)
-		case a.DeclAt(target).IsType():
+		case a.DeclAt(target).IsType() && a.DeclAt(target).IsSymbol():
 			types = append(types, target)
 		}
 	}
@@ -88,8 +88,10 @@ func directBases(a *attempt.Attempt, class site) []site {
 		return a.Supertypes(class)
 	}
 	var bases []site
-	for _, name := range BaseNames(a, class) {
-		bases = append(bases, TypesNamedBy(a, name)...)
+	for _, part := range append([]site{class}, ExtensionsOf(a, class)...) {
+		for _, name := range BaseNames(a, part) {
+			bases = append(bases, TypesNamedBy(a, name)...)
+		}
 	}
 	return bases
 }
@@ -135,6 +137,9 @@ func reachable(starts []site, next func(site) []site) []site {
 }
 
 func directHeirs(a *attempt.Attempt, class site) []site {
+	if class.Word() == "" || hasExtensions(class) && !a.DeclAt(class).Is(source.Interface) {
+		return nil
+	}
 	if MethodFor(a, class.Source) == FromTypeHierarchy {
 		// The server knows the subtypes only of the files that it has compiled.
 		a.OutlineAll(a.CodeSites(class.LanguageName(), class.Word()))
@@ -144,11 +149,11 @@ func directHeirs(a *attempt.Attempt, class site) []site {
 	sites := attempt.Keep(mayName(a, class), func(use site) bool { return !use.IsBundle() })
 	a.OutlineAll(sites)
 	uses := attempt.Keep(sites, func(use site) bool { return inheritor(a, use) != nil })
-	var heirs []site
+	heirs := generatedHeirs(a, class)
 	for i, bases := range attempt.Map(uses, func(use site) []site { return TypesNamedBy(a, use) }) {
 		use := uses[i]
 		if slices.Contains(bases, class) {
-			heirs = append(heirs, use.Moved(inheritor(a, use).At))
+			heirs = append(heirs, extended(a, use.Moved(inheritor(a, use).At)))
 		} else if len(bases) == 0 && len(a.Meaning(use)) == 0 {
 			a.Gap("a base class named "+use.Word()+" could not be resolved", use.Path)
 		}
@@ -235,7 +240,8 @@ func otherNames(a *attempt.Attempt, use site) []string {
 func MembersOf(a *attempt.Attempt, classes []attempt.Site, name string) []attempt.Site {
 	var found []site
 	for _, class := range classes {
-		found = append(found, membersWhere(a, []site{class}, name, func(d *source.Decl) bool { return d.Name == name })...)
+		parts := append([]site{class}, ExtensionsOf(a, class)...)
+		found = append(found, membersWhere(a, parts, name, func(d *source.Decl) bool { return d.Name == name })...)
 		found = append(found, methodsApart(a, class, name)...)
 	}
 	return found

@@ -23,6 +23,12 @@ type Traits struct {
 	Stubs bool
 	// MergedDeclarations means that any file may add members to a type by declaring it again.
 	MergedDeclarations bool
+	// Extensions means that a type gets its methods, and implements interfaces, in blocks
+	// that any file may hold.
+	Extensions bool
+	// Nominal means that the compiler checks every use, and that types match by name alone.
+	// A rename can then break only the files that spell the old name or the new one.
+	Nominal bool
 	// UncheckedType is the type that servers give to a value of which they know nothing.
 	UncheckedType string
 
@@ -44,6 +50,13 @@ type Traits struct {
 	LiveImports bool
 	// MembersInClassScope means that code directly in a class body sees members unqualified.
 	MembersInClassScope bool
+	// MembersInScope means that the methods of a class see its members unqualified.
+	MembersInScope bool
+	// FieldsApart means that a field and a method can have one name.
+	FieldsApart bool
+	// Macros means that macros can declare names, and that a build can leave code out.
+	// A parser may then miss a declaration, and a server may resolve nothing in some regions.
+	Macros bool
 	// Hosts are the other languages whose files can use this one's symbols. Nil means any.
 	Hosts []string
 	// NamedArguments means that a caller may name a parameter.
@@ -63,6 +76,8 @@ type Traits struct {
 	KeySeparator string
 	// Shorthands means that a name can pass through an object's key, as in "{f}".
 	Shorthands bool
+	// FieldShorthands means that "T { x }" names a field and a variable, which stay two symbols.
+	FieldShorthands bool
 	// DefaultName is the name of a module's default export, if modules have one.
 	DefaultName string
 	// DottedPaths means that strings such as "pkg.module.name" are looked up as code.

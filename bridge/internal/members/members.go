@@ -38,6 +38,8 @@ type Member struct {
 func (m Member) key() string {
 	name := strings.Trim(m.Name, `"'`)
 	switch {
+	case m.Traits().Nominal:
+		return name + " " + m.Overload
 	case m.Static, m.Parent.Is(source.Namespace):
 		return "static " + name
 	case m.Private:
@@ -122,7 +124,8 @@ func (w *walk) flatten(t *typ) (found []Member, embedded []*typ) {
 	taken := map[string]bool{}
 	for _, c := range w.lookupOrder(t) {
 		for _, m := range c.own(w.a, c.hasMethodsApart) {
-			if m.Origin = c.origin; !taken[m.key()] {
+			isInherited := c.origin != ""
+			if m.Origin = c.origin; !taken[m.key()] && (!isInherited || !m.Namesake && !m.FileOnly && !isImplemented(m, found)) {
 				taken[m.key()] = true
 				found = append(found, m)
 			}
@@ -134,6 +137,11 @@ func (w *walk) flatten(t *typ) (found []Member, embedded []*typ) {
 		}
 	}
 	return found, embedded
+}
+
+// isImplemented reports whether a block that extends a type has given it an interface's member.
+func isImplemented(m Member, found []Member) bool {
+	return slices.ContainsFunc(found, func(own Member) bool { return own.Name == m.Name && own.Parent.Is(source.Extension) })
 }
 
 // lookupOrder goes depth first, unless the language has an order of its own.

@@ -115,6 +115,9 @@ func shapeOf(at site, d *source.Decl) lang.Shape {
 		return language.Shape(at.Path, at.Bytes(), d)
 	}
 	var shape lang.Shape
+	if d.DefinedBy != 0 {
+		shape.Bases = append(shape.Bases, lang.Base{At: d.DefinedBy, Relation: lang.Equals})
+	}
 	for _, offset := range d.Bases {
 		shape.Bases = append(shape.Bases, lang.Base{At: offset})
 	}
@@ -143,6 +146,12 @@ func (w *walk) basesOf(t *typ) []base {
 		}
 		shape := t.shapes[i]
 		unexpanded := slices.Concat(shape.Computed, shape.Alternatives)
+		for _, block := range hierarchy.ExtensionsOf(w.a, declared.Site) {
+			for _, name := range hierarchy.BaseNames(w.a, block) {
+				// The methods that a library's interface provides would drown the type's own.
+				add(attempt.Keep(typesNamedBy(w.a, name), func(at site) bool { return !at.Outside }), lang.Inherits)
+			}
+		}
 		for _, b := range shape.Bases {
 			name := declared.Moved(b.At)
 			if w.isMarker(name, b) {
@@ -225,6 +234,9 @@ func isMemberOf(d, t *source.Decl) bool {
 // where that is how a language has them.
 func (t *typ) methodsApart(a *attempt.Attempt) []site {
 	home := t.parts[0]
+	if home.Traits().Extensions {
+		return t.inOtherFilesExtensions(a)
+	}
 	if !home.Traits().FolderModules || home.Rank != source.Named {
 		return nil
 	}
@@ -242,4 +254,18 @@ func (t *typ) methodsApart(a *attempt.Attempt) []site {
 	}
 	isHome := func(at site) bool { return at.Source == home.Source }
 	return defaultBuildFirst(a, append(attempt.Keep(sites, isHome), slices.DeleteFunc(sites, isHome)...))
+}
+
+// inOtherFilesExtensions returns the members that blocks outside the type's own file give it.
+func (t *typ) inOtherFilesExtensions(a *attempt.Attempt) []site {
+	var sites []site
+	for _, block := range hierarchy.ExtensionsOf(a, t.parts[0].Site) {
+		if block.Source == t.parts[0].Source {
+			continue
+		}
+		for _, d := range a.Outline(block.Source).Members(a.DeclAt(block)) {
+			sites = append(sites, block.Moved(d.At))
+		}
+	}
+	return sites
 }

@@ -59,6 +59,8 @@ func (s *Search) mayBeUnlisted(at site) bool {
 	switch {
 	case at.Syntax().MayMisread(at.Bytes(), at.Offset), s.isInBoundFunction(at), at.Has(source.Imported), len(s.twinMembers()) > 0:
 		return true
+	case at.Has(source.Declares) && s.a.DeclAt(at).Namesake:
+		return true
 	case at.Has(source.ArgumentLabel):
 		return s.Symbol.Traits().NamedArguments && (len(s.functions) > 0 || s.Symbol.Is(source.Field) && at.Source == s.Symbol.Site.Source)
 	case at.Has(source.OnSelf):

@@ -23,6 +23,9 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 	if c, ok := s.throughCopy(at, target); ok {
 		return c, true
 	}
+	if c, ok := s.throughLinker(target); ok {
+		return c, true
+	}
 	if c, ok := s.throughTwin(target); ok {
 		return c, true
 	}

@@ -125,6 +125,8 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 	s.followAliases()
 	s.addListedAliases()
 	s.classifyKeys()
+	s.classifyHoles()
+	s.settleUnbuilt()
 	s.noteUnresolvedUses()
 	return s
 }
@@ -151,7 +153,9 @@ func (s *Search) classifyDeclarations() {
 		}
 	}
 	for _, at := range s.Symbol.Sites {
-		s.Verdicts[at] = Classification{Verdict: format.Reference}
+		if !at.WholeFile {
+			s.Verdicts[at] = Classification{Verdict: format.Reference}
+		}
 	}
 	for _, at := range s.Symbol.Declarations() {
 		s.Verdicts[at] = Classification{Verdict: format.Declaration}

@@ -125,7 +125,9 @@ func (s *Search) classifyListed(references []site) {
 			s.Verdicts[at] = Classification{Verdict: format.Other}
 			return false
 		}
-		return !at.Ignored && (at.Word() == sym.Name || isName(at) && !s.isConstructor(at))
+		// jdtls lists a lambda, at its first parameter, for the method that it implements.
+		mayBeAlias := isName(at) && !s.isConstructor(at) && (!sym.Traits().Nominal || at.IsKeyword())
+		return !at.Ignored && (at.Word() == sym.Name || mayBeAlias)
 	})
 	targets := make([][]site, len(references))
 	if mayMix && len(s.RelatedDecls)+len(unnamed) > 0 {

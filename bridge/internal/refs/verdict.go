@@ -19,21 +19,26 @@ import (
 
 // The reasons for the verdict possible.
 const (
-	whyUnresolved = "not resolved, type or import unknown"
-	whyUnverified = "unverified text hits, no server judged them"
-	whyStructural = "through an interface that the class may match without naming it"
-	whyIgnored    = "resolved to an ignored file that may be a built copy"
-	whyVendored   = "resolved to what may be a copy of its file"
-	whyInjected   = "a test framework may pass it by this name"
-	whyLiteral    = "in an object that may be a value of its type"
-	whyDouble     = "in a class that may stand in for its class"
-	whyMock       = "in what a test puts in place of its module"
-	whyUnlinked   = "a member that may override it, through a base that is not known"
-	whyTwin       = "in the other file of its module, under another owner"
-	whyDeclared   = "the declared type may describe it under another name"
-	whyMetaclass  = "a member of a class that makes its class, or that its class makes"
-	whyGuessed    = "on a value whose type is only guessed"
-	whyBroken     = "not resolved, because of a syntax error"
+	whyUnresolved  = "not resolved, type or import unknown"
+	whyUnverified  = "unverified text hits, no server judged them"
+	whyStructural  = "through an interface that the class may match without naming it"
+	whyIgnored     = "resolved to an ignored file that may be a built copy"
+	whyVendored    = "resolved to what may be a copy of its file"
+	whyInjected    = "a test framework may pass it by this name"
+	whyLiteral     = "in an object that may be a value of its type"
+	whyDouble      = "in a class that may stand in for its class"
+	whyMock        = "in what a test puts in place of its module"
+	whyUnlinked    = "a member that may override it, through a base that is not known"
+	whyTwin        = "in the other file of its module, under another owner"
+	whyDeclared    = "the declared type may describe it under another name"
+	whyMetaclass   = "a member of a class that makes its class, or that its class makes"
+	whyGuessed     = "on a value whose type is only guessed"
+	whyMacro       = "in the body of a macro, which is not resolved"
+	whyConditional = "not resolved, in code that the build may leave out"
+	whyVariant     = "not resolved, and may take its place in another build"
+	whyLinked      = "through another declaration that may be linked to it"
+	whyHole        = "in a string that a macro may fill in"
+	whyBroken      = "not resolved, because of a syntax error"
 )
 
 // cannotMean is true where syntax alone shows that a name in code is not the symbol.
@@ -129,6 +134,9 @@ func (r rules) resolved(at site, targets []site) Classification {
 
 // unresolved classifies a site for which the server gave no declaration.
 func (r rules) unresolved(at site) Classification {
+	if c, ok := r.unbuilt(at); ok {
+		return c
+	}
 	if c, ok := r.reconsider(at, at); ok && r.declaresAnother(at) {
 		return c
 	}

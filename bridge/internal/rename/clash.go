@@ -20,10 +20,21 @@ func (r *renaming) clashes() []site {
 			found = append(found, r.rivalDeclarations(member)...)
 		}
 	}
-	if r.aliases != nil || !r.Symbol.IsMember() && r.Symbol.Rank != source.Incidental {
+	isInScope := !r.Symbol.IsMember() || r.Symbol.Traits().MembersInScope
+	if r.aliases != nil || isInScope && r.Symbol.Rank != source.Incidental {
 		found = append(found, r.captures()...)
 	}
-	return attempt.Unique(found)
+	return attempt.Unique(slices.DeleteFunc(found, r.isInOtherNamespace))
+}
+
+// isInOtherNamespace is true of a method's name for a field, and the reverse, where the two never meet.
+func (r *renaming) isInOtherNamespace(at site) bool {
+	if !at.Traits().FieldsApart {
+		return false
+	}
+	d := r.a.DeclAt(append(r.a.Meaning(at), at)[0])
+	isValue := func(d *source.Decl) bool { return d.Is(source.Field, source.Variable) }
+	return d.Is(source.Method) && isValue(r.Symbol.Decl) || isValue(d) && r.Symbol.Is(source.Method)
 }
 
 // rivalDeclarations returns those of the new name beside a symbol, above it or below it.
@@ -32,10 +43,14 @@ func (r *renaming) rivalDeclarations(sym *symbol.Symbol) []site {
 	class, isMember := hierarchy.OwnerOf(r.a, sym.Site)
 	if isMember {
 		found = hierarchy.MembersOf(r.a, hierarchy.Ancestors(r.a, class), r.new)
+		found = append(found, hierarchy.InOtherExtensions(r.a, class, r.new)...)
 	}
 	for _, d := range symbol.DeclaredIn(r.a, sym.Language(), r.new) {
 		sameScope := d.Owner == sym.Owner && d.Rank == sym.Rank && (d.Rank == source.Named || d.Parent == sym.Parent)
-		isBeside := sameScope && symbol.Namespace(d.Source) == symbol.Namespace(sym.Site.Source)
+		isBeside := sameScope && (symbol.Namespace(d.Source) == symbol.Namespace(sym.Site.Source) || d.Global && sym.Global)
+		if d.Is(source.Macro) && d.Global { // It would replace the name wherever it is seen.
+			isBeside = true
+		}
 		if isBeside || isMember && r.isInHeirOf(class, d.Site) || sym.Provides && d.Provides {
 			found = append(found, d.Site)
 		}
@@ -98,6 +113,9 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 		return false
 	case hasScope && meaning.Source == use.Source:
 		return slices.ContainsFunc(ours, func(at site) bool { return scope.Contains(at.Offset) })
+	case d.IsMember() && use.Traits().MembersInScope:
+		class := outline.Around(use.Offset, (*source.Decl).IsType)
+		return anyWithin(class, ours...)
 	case d.IsMember():
 		return use.Traits().MembersInClassScope && meaning.Source == use.Source && slices.ContainsFunc(ours, func(at site) bool {
 			return outline.Around(at.Offset, func(d *source.Decl) bool { return d.Callable || d.IsType() }) == d.Parent

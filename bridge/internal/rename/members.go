@@ -16,6 +16,35 @@ import (
 
 // This file finds the symbols that must be renamed together.
 
+// oneForOverloads makes one choice of the overloads of a function, and of what overrides
+// those. It also returns the others.
+func oneForOverloads(a *attempt.Attempt, symbols []*symbol.Symbol) (choices, overloads []*symbol.Symbol) {
+	if len(symbols) < 2 || len(symbols) > refs.MostSearched {
+		return symbols, nil
+	}
+	for _, first := range symbols {
+		set := attempt.Keep(symbols, func(sym *symbol.Symbol) bool { return sym == first || isOverloadOf(first, sym) })
+		if len(set) == 1 {
+			continue
+		}
+		var together []*symbol.Symbol
+		for _, sym := range set {
+			together = withNew(together, wholeFamily(a, sym))
+		}
+		if !slices.ContainsFunc(symbols, func(s *symbol.Symbol) bool { return !symbol.AnyAmong(together, s.Sites...) }) {
+			return set[:1], set[1:]
+		}
+	}
+	return symbols, nil
+}
+
+// isOverloadOf is true of two functions of one name that some file declares side by side.
+func isOverloadOf(x, y *symbol.Symbol) bool {
+	_, hasOverloads := x.Site.Language.(lang.Overloader)
+	sharesFile := slices.ContainsFunc(x.Sites, func(at site) bool { return slices.Contains(attempt.SourcesOf(y.Sites), at.Source) })
+	return hasOverloads && sharesFile && x.Callable && y.Callable && x.Qualified() == y.Qualified()
+}
+
 // oneForFamily makes one choice of a method and its overrides.
 func oneForFamily(a *attempt.Attempt, symbols []*symbol.Symbol) []*symbol.Symbol {
 	if own := attempt.Keep(symbols, func(sym *symbol.Symbol) bool { return !isVendored(a, sym.Site) }); len(own) > 0 {
@@ -58,6 +87,12 @@ func (r *renaming) searchMembers(sym *symbol.Symbol) error {
 	// The server objects if that match is relied on.
 	matchesByAccident := sym.Traits().ImplicitInterfaces
 	r.members = wholeFamily(r.a, sym)
+	for _, overload := range r.overloads {
+		r.members = withNew(r.members, wholeFamily(r.a, overload))
+	}
+	if len(r.overloads) > 0 {
+		r.a.Note("all %d overloads are renamed; for one of them, give its path:line", len(r.overloads)+1)
+	}
 	for i := 0; i < len(r.members); i++ {
 		member := r.members[i]
 		if isForeign(r.a, member.Site) && !matchesByAccident {
@@ -117,7 +152,7 @@ func (r *renaming) addSharers(search *refs.Search) {
 	for i, targets := range attempt.Map(uses, r.a.Targets) {
 		for _, target := range targets {
 			isNew := len(targets) > 1 && target.Word() == r.old && !symbol.AnyAmong(r.members, target)
-			if isNew && r.a.DeclAt(target).IsMember() == sym.IsMember() {
+			if d := r.a.DeclAt(target); isNew && d.IsMember() == sym.IsMember() && !d.Namesake {
 				r.a.Note("%s (%s) is renamed too, since %s may mean either", r.a.DeclAt(target).Qualified(), target, uses[i])
 				r.members = withNew(r.members, wholeFamily(r.a, symbol.At(r.a, target)))
 			}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/edit"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/move"
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
@@ -45,6 +46,8 @@ type renaming struct {
 	*refs.Search
 	// members are the symbol and the relatives that must keep the same name.
 	members []*symbol.Symbol
+	// overloads are the other symbols that were meant, since they have the same qualified name.
+	overloads []*symbol.Symbol
 	// aliases are set, in place of members, when an alias is renamed and not its symbol.
 	aliases  []site
 	old, new string
@@ -78,7 +81,8 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 	if renamed, old := r.alreadyRenamed(spec, symbols); renamed != nil {
 		return r.finishLeftovers(answer, renamed, old)
 	}
-	sym := edit.One(a, answer, spec, oneForFamily(a, move.WithoutImports(symbols)), options.Options)
+	symbols, r.overloads = oneForOverloads(a, move.WithoutImports(symbols))
+	sym := edit.One(a, answer, spec, oneForFamily(a, symbols), options.Options)
 	if sym != nil && !isAlias(sym) && move.IsModule(sym) {
 		return move.RenameModule(a, sym, newName, options.Options)
 	}
@@ -173,6 +177,8 @@ func (r *renaming) checkName(sym *symbol.Symbol, roles source.Role) error {
 		return errors.New("the new name is the same as the old one")
 	case sym.Site.Word() == "" && !isAlias(sym):
 		return fmt.Errorf("%s is a string, not a name; edit it as text", d.Name)
+	case d.Namesake:
+		return fmt.Errorf("a %s has the name of its type; rename %s", d.Kind, d.Owner)
 	case d.Implicit:
 		return fmt.Errorf("the language gives the name %s its meaning", d.Name)
 	}
@@ -207,7 +213,11 @@ func (r *renaming) leftUnchanged() []format.Hit {
 // mayBreak narrows the dependents that are checked for errors. A name that is no member
 // can only break where it is spelled, while a member can decide whether two types match.
 func (r *renaming) mayBreak() func(path string) bool {
-	if r.Symbol.IsMember() || r.Symbol.Is(source.Property) || symbol.CanBeNamed(r.Symbol.Site) {
+	isMember := r.Symbol.IsMember() || r.Symbol.Is(source.Property) || symbol.CanBeNamed(r.Symbol.Site)
+	isLeftInMacro := slices.ContainsFunc(r.Sites(format.Possible), func(at site) bool {
+		return r.chosen[at] == "" && at.Syntax().IsIn(source.MacroBody, at.Offset)
+	})
+	if isMember && !r.Symbol.Traits().Nominal || isLeftInMacro {
 		return nil
 	}
 	spells := map[string]bool{}
@@ -240,10 +250,13 @@ func (r *renaming) plan() *edit.Plan {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}
 		if pair, ok := r.becomesShorthand(at); ok {
 			e.Start, e.End = pair.Start, pair.End
+		} else if writtenOut, ok := r.fieldShorthandEdit(at); ok {
+			e = writtenOut
 		}
 		change := plan.To(at.Source)
 		change.Edits, change.OldName = append(change.Edits, e), r.old
 	}
+	r.renameFile(plan)
 	for _, at := range r.Sites(format.Possible, format.Other, format.Reference) {
 		isWanted := r.Verdicts[at].Verdict != format.Other || len(plan.Affected) < maxOtherFiles && !r.isLocal()
 		if isWanted && at.LanguageName() == r.Symbol.Language() {
@@ -251,4 +264,13 @@ func (r *renaming) plan() *edit.Plan {
 		}
 	}
 	return plan
+}
+
+// renameFile moves a file that is named after the symbol.
+func (r *renaming) renameFile(plan *edit.Plan) {
+	if namer, ok := r.Symbol.Site.Language.(lang.FileNamer); ok && r.members != nil {
+		if to := namer.FileFor(r.Symbol.ForRules(), r.new); to != r.Symbol.Site.Path {
+			plan.To(r.Symbol.Site.Source).NewPath = to
+		}
+	}
 }

@@ -103,7 +103,7 @@ func (r *renaming) chooseAlso(items []review.Item) error {
 		}
 		for _, item := range picked {
 			r.chosen[item.Site] = r.new
-			if item.Has(source.Shorthand) {
+			if item.Has(source.Shorthand) && !item.Traits().FieldShorthands {
 				r.chosen[item.Site] = r.new + item.Traits().KeySeparator + r.old
 			}
 		}

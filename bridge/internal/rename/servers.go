@@ -41,6 +41,9 @@ func (r *renaming) isForeignInterfaceMethod(member *symbol.Symbol) bool {
 
 func (r *renaming) askServers() error {
 	traits := r.Symbol.Traits()
+	if traits.Nominal && r.Symbol.Site.Syntax().Parsed { // The verdicts say all, and the check for errors objects.
+		return nil
+	}
 	for _, alias := range r.aliases {
 		// An alias is plain enough without a server, which may take it for its symbol.
 		if traits.Shorthands {
@@ -96,7 +99,7 @@ func (r *renaming) chooseFromVerdicts() {
 		reachable = r.withOwnName(reachable)
 	}
 	for _, at := range reachable {
-		if r.proposed[at] == "" && at.Has(source.Shorthand) {
+		if r.proposed[at] == "" && at.Has(source.Shorthand) && !at.Traits().FieldShorthands {
 			r.proposed[at] = r.writtenOut(at)
 		}
 	}
@@ -115,7 +118,7 @@ func (r *renaming) chooseFromVerdicts() {
 	for _, at := range changing {
 		r.chosen[at] = cmp.Or(r.chosen[at], r.new)
 	}
-	if r.aliases == nil && r.Symbol.IsType() {
+	if r.aliases == nil && r.Symbol.IsType() && !r.Symbol.Traits().Nominal {
 		r.followEmbeddedFields()
 	}
 }

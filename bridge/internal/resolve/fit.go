@@ -73,5 +73,13 @@ func best(qualifiers []string, all []symbol.Declared) []symbol.Declared {
 	for _, d := range all {
 		top = max(top, score(d))
 	}
-	return attempt.Keep(all, func(d symbol.Declared) bool { return score(d) == top })
+	return withoutNamesakes(attempt.Keep(all, func(d symbol.Declared) bool { return score(d) == top }))
+}
+
+// withoutNamesakes takes the name of a class to mean the class, and then its constructors.
+func withoutNamesakes(all []symbol.Declared) []symbol.Declared {
+	if slices.ContainsFunc(all, func(d symbol.Declared) bool { return d.IsType() }) {
+		return attempt.Keep(all, func(d symbol.Declared) bool { return !d.Namesake })
+	}
+	return prefer(all, func(d symbol.Declared) bool { return !d.Is(source.Destructor) })
 }

@@ -232,6 +232,10 @@ func inherited(a *attempt.Attempt, spec Spec) []*symbol.Symbol {
 		if !class.IsType() || !spec.Place.Holds(class.Path) {
 			continue
 		}
+		if class.DefinedBy != 0 && class.Traits().Nominal { // It is another name for a type.
+			sites = append(sites, hierarchy.MembersOf(a, hierarchy.TypesNamedBy(a, class.Moved(class.DefinedBy)), spec.Name)...)
+			continue
+		}
 		found := hierarchy.MembersOf(a, hierarchy.LookupOrder(a, class.Site), spec.Name)
 		if len(found) > 1 && class.Traits().ImplicitInterfaces { // The depth of embedding decides, and may leave none.
 			found, _ = members.Named(a, symbol.At(a, class.Site), spec.Name)

@@ -22,6 +22,7 @@ import (
 const (
 	whyString   = "a string that may name it"
 	whyTemplate = "a template that may name it"
+	whyExample  = "an example that is compiled as a test"
 	whyConfig   = "a configuration or script that may name it"
 )
 
@@ -78,6 +79,9 @@ func (m mentions) reason(at site) string {
 		}
 		return m.inOtherFile(at)
 	}
+	if at.Syntax().IsIn(source.Example, at.Offset) && at.LanguageName() == m.sym.Language() {
+		return when(m.isInExample(at), whyExample)
+	}
 	text, _ := at.Syntax().TextAt(at.Offset)
 	imported, inImport := at.Syntax().ImportAt(at.Offset)
 	isTitle := at.Syntax().Outline.DeclAt(text.Start).Is(source.Test)
@@ -107,6 +111,19 @@ func (m mentions) reason(at site) string {
 		return when(isPath && (IsDistinctive(m.name) && at.Traits().DottedPaths || m.followsModule(at)), whyString)
 	}
 	return when(isAfterImport(at), whyString)
+}
+
+// isInExample reports whether a word of an example is written as the symbol would be.
+func (m mentions) isInExample(at site) bool {
+	isQualified := follows(at, ".") || follows(at, "::")
+	isCalled := precedes(at, m.name, "(") || precedes(at, m.name, "::<") || precedes(at, m.name, "!")
+	switch {
+	case m.sym.Is(source.Field):
+		return m.isNear(at) && !isCalled && (isQualified || precedes(at, m.name, ":"))
+	case m.isMember:
+		return m.isNear(at) && isQualified
+	}
+	return !follows(at, ".") && (isCalled || isQualified || !m.sym.Callable)
 }
 
 // isFilledIn recognises "{name}" and "%(name)s" in a file that takes their values from

@@ -59,3 +59,23 @@ func (srv *server) startOrFallBack(ctx context.Context) (*lspclient.Client, erro
 	}
 	return client, nil
 }
+
+// startLoadable takes a launch's fallback if the server cannot load the project with the launch itself.
+func startLoadable(ctx context.Context, launch *profile.Launch, options lspclient.Options) (*lspclient.Client, error) {
+	client, err := lspclient.Start(ctx, launch, options)
+	if err != nil || launch.Fallback == nil {
+		return client, err
+	}
+	failure, err := client.LoadFailure(ctx)
+	if failure == "" && err == nil {
+		return client, nil
+	}
+	client.Close()
+	if err == nil {
+		launch, err = launch.Fallback(failure)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lspclient.Start(ctx, launch, options)
+}

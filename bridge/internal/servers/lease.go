@@ -38,8 +38,17 @@ func newLease(ctx context.Context, state *syncState) (*Lease, error) {
 	return l, nil
 }
 
-// BlindSpots are notes on the places where a change may not have reached the server.
-func (l *Lease) BlindSpots() []string { return l.server.outside.blindSpots() }
+// BlindSpots are notes on what the server cannot see: a change in some places, or a part of the build.
+func (l *Lease) BlindSpots() []string {
+	notes := l.server.outside.blindSpots()
+	if caveat := l.Launch().Caveat; caveat != "" {
+		notes = append(notes, caveat)
+	}
+	if trouble, failed := l.Trouble(); trouble != "" && !failed {
+		notes = append(notes, l.Profile().Name+" says: "+trouble)
+	}
+	return notes
+}
 
 // Profile returns the server's profile.
 func (l *Lease) Profile() *profile.Profile { return l.server.profile }

@@ -111,7 +111,7 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if state.client, err = lspclient.Start(ctx, launch, lspclient.Options{Stall: config.Stall}); err != nil {
+	if state.client, err = startLoadable(ctx, launch, lspclient.Options{Stall: config.Stall}); err != nil {
 		return nil, err
 	}
 	if srv.synced.Swap(state) != nil {
@@ -124,6 +124,7 @@ func (srv *server) start(ctx context.Context) (*lspclient.Client, error) {
 func (srv *server) prepare(ctx context.Context, exe profile.Executable, state *syncState) (*profile.Launch, error) {
 	project := srv.set.Project()
 	project.Markers = slices.DeleteFunc(slices.Clone(project.Markers), func(m string) bool { return !srv.profile.IsMarker(m) })
+	project.Files = func() []string { return pathsIn(state.snapshot) }
 	settings := srv.goSettings()
 	launch, err := srv.profile.Launch(exe, srv.variant.apply(project, settings))
 	if err != nil {
@@ -147,6 +148,19 @@ func (srv *server) prepare(ctx context.Context, exe profile.Executable, state *s
 	}
 	srv.outside.begin(w, srv.links(), modules)
 	return launch, nil
+}
+
+// pathsIn puts the ignored files last.
+func pathsIn(snapshot *workspace.Snapshot) []string {
+	var own, ignored []string
+	for _, f := range snapshot.Files {
+		if f.Ignored {
+			ignored = append(ignored, f.Path)
+		} else {
+			own = append(own, f.Path)
+		}
+	}
+	return append(own, ignored...)
 }
 
 // goSettings returns nil for the server of another language.
@@ -275,6 +289,9 @@ func (srv *server) changes(ctx context.Context, state *syncState, current *works
 		isAskedFor := func(w lspclient.Watch) bool { return w.Matches(f.Abs()) }
 		if !source && !srv.mayRead(f.Path) && !slices.ContainsFunc(named, isAskedFor) {
 			return
+		}
+		if outgrown := state.client.Launch().Outgrown; outgrown != nil && outgrown(f.Abs()) {
+			reconfigured = true
 		}
 		change := lspclient.Change{Path: f.Abs(), Kind: lspclient.Modified}
 		switch {

@@ -255,7 +255,7 @@ func (s *Set) release(srv *server) {
 	if srv.users--; srv.users == 0 {
 		if client, _ := srv.supervisor.Current(); client != nil {
 			srv.libraries.closeAfterProbe(client)
-			client.Trim(MaxOpenDocuments)
+			client.Trim(cmp.Or(srv.profile.MaxOpenDocuments, MaxOpenDocuments))
 		}
 	}
 }

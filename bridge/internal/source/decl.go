@@ -29,6 +29,8 @@ const (
 	Field       Kind = "field"
 	Property    Kind = "property"
 
+	Macro      Kind = "macro"
+	Destructor Kind = "destructor"
 	// Extension adds members to a type that is declared elsewhere.
 	Extension Kind = "impl"
 	// Test is a test that has a title in place of a name.
@@ -81,6 +83,9 @@ type Decl struct {
 	DefinedBy int
 	// List is the list that the declaration is an item of, if it is one.
 	List *List
+	// Overload tells apart the symbols that share a qualified name. For a function it
+	// is the types of the parameters. Only its language can read it.
+	Overload string
 
 	// Callable is also true of a variable whose value is a function literal.
 	Callable bool
@@ -126,6 +131,19 @@ type Decl struct {
 	Acts bool
 	// Positional means that a later constant takes its value from its position.
 	Positional bool
+
+	// Global means that any file may declare the same symbol again, as a linker allows.
+	Global bool
+	// Secondary is not its symbol's own definition: a prototype, or a special case of a template.
+	Secondary bool
+	// Namesake is a constructor or a destructor that has the name of its type.
+	Namesake bool
+	// NotVirtual is a member that nothing overrides, unless it is an override itself.
+	NotVirtual bool
+	// MarkedOverride means that the compiler checks that it overrides something.
+	MarkedOverride bool
+	// FileOnly means that no other file can name it.
+	FileOnly bool
 
 	// enclosing is the last declaration before this one that reaches past its start.
 	enclosing *Decl
@@ -212,6 +230,16 @@ func (o Outline) containing(offset int) iter.Seq[*Decl] {
 func (o Outline) DeclAt(offset int) *Decl {
 	for d := range o.containing(offset) {
 		if d.At == offset && d.IsSymbol() {
+			return d
+		}
+	}
+	return nil
+}
+
+// ExtensionAt returns the extension whose type is named at an offset, or nil.
+func (o Outline) ExtensionAt(offset int) *Decl {
+	for d := range o.containing(offset) {
+		if d.At == offset && d.Is(Extension) {
 			return d
 		}
 	}

@@ -56,6 +56,8 @@ type File struct {
 	// Merges are the calls that copy members into a class or its objects.
 	Merges []Merge
 
+	// Regions are in no order, and may overlap.
+	Regions []Region
 	// Errors are the regions that the parser could not read.
 	Errors []Span
 	// Unbalanced is true of an unparsed file whose brackets do not pair up.
@@ -142,6 +144,8 @@ const (
 	AsInjected
 	// AsOwnName is the "T" of T = TypeVar("T").
 	AsOwnName
+	// AsHole is the x of println!("{x}"), which is code if the macro formats its string.
+	AsHole
 )
 
 // QuotedName is a string that names code.

@@ -63,7 +63,7 @@ func (s *Symbol) Declarations() []attempt.Site {
 		d := at.Syntax().Outline.DeclAt(at.Offset)
 		isFirstInFile := len(declarations) == 0 || declarations[len(declarations)-1].Source != at.Source
 		isRepeat := d != nil && d.Repeat && at != s.Site || d == nil && at.Has(source.Write) && !isFirstInFile
-		if !isRepeat {
+		if !isRepeat && (!at.WholeFile || at == s.Site) {
 			declarations = append(declarations, at)
 		}
 	}
@@ -96,10 +96,10 @@ func identity(a *attempt.Attempt, s *workspace.Source, d *source.Decl) string {
 	}
 	// Objects with no name of their own can each have a member of one name.
 	object := -1
-	if d.List != nil && d.List.Keyword == "" {
+	if d.List != nil && d.List.Keyword == "" && !s.Traits().Nominal {
 		object = d.List.Start
 	}
-	return fmt.Sprintln(Namespace(s), d.Qualified(), d.Static, d.Private, object)
+	return fmt.Sprintln(Namespace(s), d.Qualified(), d.Static, d.Private, d.Overload, object)
 }
 
 // At gathers every declaration of the symbol that is declared at a site.
@@ -123,11 +123,10 @@ func At(a *attempt.Attempt, at attempt.Site) *Symbol {
 			}
 		}
 	}
-	sym.Sites = attempt.Unique(slices.Concat(sym.Sites, redeclarations(a, sym, id), inOverloads(a, at)))
+	sym.Sites = attempt.Unique(slices.Concat(sym.Sites, redeclarations(a, sym, id), inOverloads(a, at), linkedWith(a, sym)))
 
 	// Whichever declaration was reached first, the same one stands for the symbol.
-	i := slices.IndexFunc(sym.Sites, func(s attempt.Site) bool { return a.View(s.Source).IsDefault() && !a.DeclAt(s).Repeat })
-	sym.Site = sym.Sites[max(i, 0)]
+	sym.Site = mainSite(a, sym.Sites)
 	sym.Decl = a.DeclAt(sym.Site)
 	return sym
 }
@@ -168,6 +167,9 @@ func redeclarations(a *attempt.Attempt, sym *Symbol, id string) []attempt.Site {
 			return a.DeclAt(s).Qualified() == sym.Qualified() && s.Outside == sym.Site.Outside
 		})
 	}
+	if sym.Is(source.Module) && sym.Site.Traits().Nominal {
+		return moduleFiles(a, sym)
+	}
 	if !sym.Site.Language.MayRedeclare(sym.ForRules()) || isOnlyDeclaration(a, sym) {
 		return nil
 	}
@@ -180,6 +182,14 @@ func redeclarations(a *attempt.Attempt, sym *Symbol, id string) []attempt.Site {
 		}
 		return allAreOne || identity(a, s.Source, a.DeclAt(s)) == id
 	})
+}
+
+// moduleFiles returns the file that holds the code of "mod name;", to which its uses resolve.
+func moduleFiles(a *attempt.Attempt, sym *Symbol) []attempt.Site {
+	if a.Unavailable(sym.Language()) != nil {
+		return nil
+	}
+	return attempt.Keep(a.Targets(sym.Site), func(at attempt.Site) bool { return at.WholeFile })
 }
 
 // isOnlyDeclaration spares a request where the workspace has no other candidate.

@@ -58,16 +58,6 @@ func Known() map[string]Language {
 			known["."+ending] = language
 		}
 	}
-	add(New("c", Lexicon{
-		LineComment: "//", BlockComments: true, Quotes: PlainQuotes, AbstractEnd: "= 0",
-		Keywords: strings.Fields(`case char class const do double else enum final float for if int long new private protected public
-			return short sizeof static struct switch virtual void while`),
-	}, lang.Traits{BasesInHeader: true, DecoratorMarks: []string{"template", "[["}, OftenAuxiliary: true}), "c h cc cpp cxx hh hpp hxx")
-	add(New("rust", Lexicon{
-		LineComment: "//", BlockComments: true, Quotes: []Quote{{Mark: `"`, Multiline: true}, {Mark: `'`}}, Lifetimes: true,
-		ImportMarks: []string{"use ", "pub use ", "pub(crate) use "},
-		Keywords:    strings.Fields("as const else enum fn for if impl in let loop match mod mut pub return self Self struct trait type use while"),
-	}, lang.Traits{DecoratorMarks: []string{"#["}}), "rs")
 
 	for _, name := range []string{"vue", "svelte", "astro"} {
 		add(New(name, Lexicon{LineComment: "//", Blocks: [][2]string{{"<style", "</style>"}, {"<!--", "-->"}}}, lang.Traits{}), name)
@@ -76,7 +66,7 @@ func Known() map[string]Language {
 	// Each entry is a language and its endings, under the mark of its comments.
 	for mark, entries := range map[string][]string{
 		"//": {
-			"java java", "kotlin kt kts", "scala scala", "groovy groovy", "c# cs", "f# fs", "swift swift", "dart dart",
+			"kotlin kt kts", "scala scala", "groovy groovy", "c# cs", "f# fs", "swift swift", "dart dart",
 			"php php", "zig zig", "objective-c m mm", "solidity sol", "cuda cu",
 		},
 		"#":  {"ruby rb", "perl pl pm", "elixir ex exs", "julia jl", "r r R", "nim nim", "cython pyx pxd"},

@@ -6,9 +6,12 @@ import (
 	"path"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/cfamily"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/generic"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/golang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/java"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/python"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/rust"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/treesitter"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/typescript"
 )
@@ -25,6 +28,9 @@ var byEnding = func() map[string]lang.Language {
 	}
 	add(golang.New(), golang.Endings...)
 	add(python.New(), python.Endings...)
+	add(rust.New(), rust.Endings...)
+	add(cfamily.New(), cfamily.Endings...)
+	add(java.New(), java.Endings...)
 	add(typescript.New(), typescript.Endings...)
 	return table
 }()
@@ -62,5 +68,5 @@ func Unparsed() []string {
 	if treesitter.Available {
 		return nil
 	}
-	return []string{"Python", "TypeScript", "JavaScript"}
+	return []string{"Python", "TypeScript", "JavaScript", "Rust", "C", "C++", "Java"}
 }

@@ -73,7 +73,9 @@ func (n *Node) Items() []*Node {
 	return items
 }
 
-func (n *Node) isItem() bool { return n.Named && n.Kind != "comment" && n.Kind != "line_continuation" }
+func (n *Node) isItem() bool {
+	return n.Named && !n.Is("comment", "line_comment", "block_comment", "line_continuation")
+}
 
 // Item returns the first of [Node.Items], or nil.
 func (n *Node) Item() *Node {

@@ -25,6 +25,13 @@ const (
 	TypeScript Language = "typescript"
 )
 
+// The languages that have none, and are checked against their compilers alone.
+const (
+	Rust Language = "rust"
+	C    Language = "c"
+	Java Language = "java"
+)
+
 // LanguageOf returns the language of a source file, or "" for any other file.
 func LanguageOf(path string) Language {
 	switch filepath.Ext(path) {

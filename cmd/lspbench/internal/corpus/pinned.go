@@ -62,6 +62,34 @@ var pins = []pin{
 	{Corpus: Corpus{Name: "goldmark", Version: "1.8.2", Language: Go}, pkg: "github.com/yuin/goldmark"},
 }
 
+// unscored are the corpora of the languages that no benchmark has an oracle for.
+var unscored = []pin{
+	{Corpus: Corpus{Name: "bytes", Version: "1.10.1", Language: Rust}, pkg: "bytes", keep: without("Cargo.toml.orig", ".github/")},
+	{Corpus: Corpus{Name: "jansson", Version: "2.14", Language: C}, pkg: "libjansson4", keep: without("test/suites/valid", "test/suites/invalid")},
+	// Its tests need a copy of GoogleTest that the archive leaves out.
+	{Corpus: Corpus{Name: "leveldb", Version: "1.23", Language: C}, pkg: "libleveldb1d", keep: func(path string) bool {
+		return !strings.Contains(path, "test") && !strings.HasPrefix(path, "benchmarks/")
+	}},
+	{Corpus: Corpus{Name: "jsoup", Version: "1.21.2", Language: Java}, pkg: "org.jsoup:jsoup", keep: only("org/"),
+		add: map[string]string{"pom.xml": jsoupBuild}},
+}
+
+const jsoupBuild = `<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>org.jsoup</groupId>
+  <artifactId>jsoup</artifactId>
+  <version>1.21.2</version>
+  <properties>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+  <dependencies>
+    <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.0</version></dependency>
+  </dependencies>
+</project>
+`
+
 func only(prefixes ...string) func(string) bool {
 	return func(path string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
@@ -84,11 +112,12 @@ func Names() []string {
 // Fetch returns a pinned corpus, downloading it on first use. The corpus is a
 // git repository with one commit.
 func Fetch(ctx context.Context, name string) (Corpus, error) {
-	i := slices.Index(Names(), name)
+	all := slices.Concat(pins, unscored)
+	i := slices.IndexFunc(all, func(p pin) bool { return p.Name == name })
 	if i < 0 {
 		return Corpus{}, fmt.Errorf("no corpus is named %q; choose from %s", name, strings.Join(Names(), ", "))
 	}
-	p := pins[i]
+	p := all[i]
 	dir, err := toolcache.Dir("corpora", p.Name+"-"+p.Version)
 	if err != nil {
 		return Corpus{}, err
@@ -115,6 +144,12 @@ func (p pin) fill(ctx context.Context, dir string) error {
 			"--ignore-requires-python", "--no-binary", p.pkg, p.pkg+"=="+p.Version)
 	case TypeScript:
 		err = p.unpack(ctx, downloads, dir, "npm", "pack", "--silent", "--ignore-scripts", p.pkg+"@"+p.Version)
+	case Rust:
+		err = p.unpackCrate(ctx, downloads, dir)
+	case C:
+		err = p.unpackDebianSource(ctx, downloads, dir)
+	case Java:
+		err = p.unpackSourcesJar(ctx, downloads, dir)
 	}
 	if err != nil {
 		return err

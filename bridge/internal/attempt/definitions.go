@@ -1,0 +1,52 @@
+package attempt
+
+import "github.com/lspbridge/lspbridge/bridge/internal/source"
+
+// This file evens out the definitions that the servers of compiled languages give.
+
+func (a *Attempt) evenOut(at Site, targets []Site) []Site {
+	if !at.Traits().Nominal || !at.Syntax().Parsed {
+		return targets
+	}
+	if len(targets) == 0 && at.Has(source.Imported) && at.Has(source.OnName) {
+		return a.importedOverloads(at)
+	}
+	var even []Site
+	for _, target := range withOwnName(at, targets) {
+		d := target.Syntax().Outline.DeclAt(target.Offset)
+		switch {
+		case d != nil && d.Namesake && d.Parent.IsType() && at.Word() == d.Name:
+			even = append(even, target, target.Moved(d.Parent.At))
+		case !isImplicitDeclaration(target):
+			even = append(even, target)
+		}
+	}
+	return Unique(even)
+}
+
+// withOwnName drops what an alias stands for, where a server gives that beside the alias.
+func withOwnName(at Site, targets []Site) []Site {
+	if named := Keep(targets, func(t Site) bool { return t.Word() == at.Word() }); len(named) > 0 {
+		return named
+	}
+	return targets
+}
+
+// isImplicitDeclaration recognises how a C compiler takes the first call of an unknown
+// function for its declaration.
+func isImplicitDeclaration(target Site) bool {
+	return target.Traits().Macros && target.Has(source.Call) && target.Has(source.InFunction) && !target.Has(source.Declares)
+}
+
+// importedOverloads finds the members that an import names. jdtls gives none if there are several.
+func (a *Attempt) importedOverloads(at Site) []Site {
+	var found []Site
+	for _, owner := range a.Targets(at.Moved(at.Syntax().NameBefore(at.Offset))) {
+		for _, d := range a.Outline(owner.Source) {
+			if d.Parent != nil && d.Parent.At == owner.Offset && d.Name == at.Word() && d.Static {
+				found = append(found, owner.Moved(d.At))
+			}
+		}
+	}
+	return found
+}

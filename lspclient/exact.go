@@ -1,0 +1,30 @@
+package lspclient
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+)
+
+// clangd answers a request for a definition from its index, which depends on the files that
+// were opened before, and else guesses by the nearest word. Its own request symbolInfo
+// goes by the compiled file alone.
+
+// exactDefinition returns nothing where clangd would guess, as in a branch that is not compiled.
+func (c *Client) exactDefinition(ctx context.Context, doc Document, offset int) ([]Location, error) {
+	var symbols []struct {
+		Declaration *protocol.Location `json:"declarationRange"`
+	}
+	at := c.position(doc, offset)
+	if err := c.request(ctx, "textDocument/symbolInfo", at, &symbols); err != nil || len(symbols) == 0 {
+		return nil, err
+	}
+	var declared []protocol.Location
+	for _, symbol := range symbols {
+		if symbol.Declaration == nil { // It is a macro, or clangd is older than 15.
+			return c.locations(ctx, protocol.MethodTextDocumentDeclaration, at)
+		}
+		declared = append(declared, *symbol.Declaration)
+	}
+	return c.toLocations(ctx, declared)
+}
