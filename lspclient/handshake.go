@@ -80,6 +80,11 @@ func (c *Client) initialize(ctx context.Context) error {
 	if err := c.notify(protocol.MethodInitialized, object{}); err != nil {
 		return err
 	}
+	for _, command := range c.launch.FirstCommands {
+		if err := c.call(ctx, protocol.MethodWorkspaceExecuteCommand, command, new(any)); err != nil {
+			return err
+		}
+	}
 	return c.openOverlays()
 }
 

@@ -57,7 +57,8 @@ func languageMayImport(importer, imported string, isOurs bool) bool {
 		return !slices.Contains([]string{"os", "os/exec", "io", "net", "regexp"}, imported)
 	}
 	shared := []string{engine + "source", engine + "lang", langDir + "generic", langDir + "treesitter"}
-	return slices.Contains(shared, imported) || importer == langDir+"registry" && strings.HasPrefix(imported, langDir)
+	isOwnPart := importer != engine+"lang" && strings.HasPrefix(imported, importer+"/")
+	return slices.Contains(shared, imported) || isOwnPart || importer == langDir+"registry" && strings.HasPrefix(imported, langDir)
 }
 
 func goList(t *testing.T, template string) string {

@@ -49,7 +49,8 @@ func (c *Config) Includes(file string) bool {
 	if slices.ContainsFunc(c.files, func(p pattern) bool { return slices.Equal(p, parts) }) {
 		return true
 	}
-	if !strings.Contains(filepath.Ext(file), "ts") && !c.allowsJavaScript() {
+	isComponent := filepath.Ext(file) == ".vue" || filepath.Ext(file) == ".svelte"
+	if !strings.Contains(filepath.Ext(file), "ts") && !isComponent && !c.allowsJavaScript() {
 		return false
 	}
 	includes := func(p pattern) bool { return slices.Contains(p.matchedLengths(parts, isHidden), len(parts)) }

@@ -26,6 +26,8 @@ type Project struct {
 	MostlyJavaScript bool
 	// Files lists all files below Root in that form too, the ignored ones last. It may be nil.
 	Files func() []string
+	// HasComponents means that it has a Vue or Svelte file.
+	HasComponents bool
 	// Env is the server's environment; nil means this process's.
 	Env []string
 	// CacheDir holds installed servers and generated settings; "" means [CacheDir].
@@ -45,6 +47,8 @@ type Launch struct {
 	Stamps []string
 	// Overlays are project files that the server should read in place of those on disk.
 	Overlays []Overlay
+	// FirstCommands are sent before any file is opened.
+	FirstCommands []Command
 	// Findings describe the environment that was detected, for people.
 	Findings []string
 	// Caveat says why answers may be poorer than they could be, and what to do about it, or is "".
@@ -59,6 +63,12 @@ type Launch struct {
 	Outgrown func(path string) bool
 	// Fallback returns the launch to take if this one fails to load the project. It may be nil.
 	Fallback func(cause string) (*Launch, error)
+}
+
+// Command is the parameters of a workspace/executeCommand request.
+type Command struct {
+	Name      string `json:"command"`
+	Arguments []any  `json:"arguments"`
 }
 
 // Overlay is the text of a file, as a server should see it. It is never written.

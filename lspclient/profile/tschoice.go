@@ -32,6 +32,9 @@ func chooseTypeScript(p Project) typeScriptChoice {
 	if version.major == 0 {
 		older = "tsserver"
 	}
+	if p.HasComponents {
+		return typeScriptChoice{older, version.origin + ", and the project has Vue or Svelte files"}
+	}
 	if option := p.droppedOption(version); option != "" {
 		return typeScriptChoice{older, version.origin + ", and " + option}
 	}

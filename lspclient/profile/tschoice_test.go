@@ -16,6 +16,7 @@ func TestTypeScriptChoiceAndItsReason(t *testing.T) {
 		files          files
 		installed      string
 		javaScript     bool
+		components     bool
 		server, reason string
 	}{
 		{server: "native", reason: "no version of TypeScript is named or installed"},
@@ -33,9 +34,11 @@ func TestTypeScriptChoiceAndItsReason(t *testing.T) {
 		{files: files{"package.json": asks("^7"), "tsconfig.json": baseURL}, server: "native"},
 		{files: files{"package.json": asks("^7"), "a/package.json": asks("^5"), "a/b/tsconfig.json": baseURL}, server: "tsserver6"},
 		{files: files{"package.json": `{"type": "module"}`}, javaScript: true, server: "native"},
+		{components: true, server: "tsserver", reason: "Vue or Svelte"},
+		{files: files{"package.json": asks("^7")}, components: true, server: "tsserver6"},
 	} {
 		m := newMachine(t)
-		m.project.MostlyJavaScript = c.javaScript
+		m.project.MostlyJavaScript, m.project.HasComponents = c.javaScript, c.components
 		for name, content := range c.files {
 			m.write("project/"+name, content)
 			if Named("native").IsMarker(name) {

@@ -25,6 +25,9 @@ func (p Project) navigatorBeside(c typeScriptChoice) (navigator, obstacle string
 	if c.server == "native" {
 		return "", ""
 	}
+	if p.HasComponents {
+		return "", "it reads no Vue or Svelte files"
+	}
 	if p.mayBeCommonJS() {
 		return "", "it misreads CommonJS"
 	}

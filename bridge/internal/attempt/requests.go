@@ -34,6 +34,9 @@ func (a *Attempt) Definition(at Site) ([]Site, bool) {
 	if target, ok := a.definitionInProcess(at); ok {
 		return []Site{target}, true
 	}
+	if spelling, _ := at.Spelling(); spelling.Binding > 0 {
+		at = at.Moved(spelling.Binding)
+	}
 	definition := request{"definition", (*lspclient.Client).Definition}
 	isImport := func(s Site) bool { return s.Has(source.Imported) }
 	found, ok := a.ask(definition, at)
@@ -44,7 +47,7 @@ func (a *Attempt) Definition(at Site) ([]Site, bool) {
 	if len(found) == 1 && isImport(found[0]) && found[0] != at {
 		found, ok = a.ask(definition, found[0])
 	}
-	found = slices.DeleteFunc(found, isImport)
+	found = slices.DeleteFunc(found, func(s Site) bool { return isImport(s) || s == at && at.isAttribute() })
 	if ok && isImported && len(found) == 0 {
 		a.explainFailedImport(at)
 	}

@@ -14,7 +14,7 @@ import (
 // caller must not change the result.
 func (a *Attempt) Matches(name string) []workspace.Match {
 	return once(&a.mu, a.matches, name, func() []workspace.Match {
-		return a.searched(workspace.Words(a.caller, a.Snapshot.Code(), name))
+		return a.withOtherSpellings(a.searched(workspace.Words(a.caller, a.Snapshot.Code(), name)), name)
 	})
 }
 

@@ -136,6 +136,9 @@ func (a *Attempt) serverForSyntax(s *workspace.Source) (*servers.Lease, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := lease.CheckReads(s.File); err != nil {
+		return nil, err
+	}
 	if view.NeedsOpen(s.File) || lease.Profile().NeedsOpenFiles || !s.ValidUTF8() {
 		err = lease.Hold(a.ctx, s)
 	}

@@ -32,12 +32,18 @@ func (s Site) Word() string {
 	if s.WholeFile {
 		return ""
 	}
+	if spelling, ok := s.Spelling(); ok {
+		return spelling.Name
+	}
 	return source.WordAt(s.Bytes(), s.Offset)
 }
 
 // IsWhole reports whether a name is the whole identifier at the site. The "id" of
 // "$id" is not, though grep counts it as a word.
 func (s Site) IsWhole(name string) bool {
+	if spelling, ok := s.spellingAround(); ok {
+		return spelling.Start == s.Offset && spelling.Name == name
+	}
 	start, end := source.NameAt(s.Bytes(), s.Offset)
 	return start == s.Offset && end == s.Offset+len(name)
 }

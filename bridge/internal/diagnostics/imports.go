@@ -23,7 +23,12 @@ func everyImport(*workspace.Source, source.Import, string) bool { return true }
 // noteUnchecked keeps "no new errors" from promising a type check that was not made.
 func noteUnchecked(a *attempt.Attempt, changed []*workspace.File) {
 	for _, f := range changed {
-		if language, ok := f.Language.(lang.LooselyChecked); ok && language.MayGoUnchecked(f.Path) {
+		language, ok := f.Language.(lang.LooselyChecked)
+		if !ok {
+			continue
+		}
+		// The check itself reports a file that cannot be read.
+		if s, err := f.Load(); err == nil && language.MayGoUnchecked(f.Path, s.Bytes()) {
 			a.Note("%s", language.UncheckedNote())
 			return
 		}
@@ -33,7 +38,7 @@ func noteUnchecked(a *attempt.Attempt, changed []*workspace.File) {
 // brokenImports returns errors for the lines on which the server has reported none.
 func brokenImports(a *attempt.Attempt, s *workspace.Source, reported []lspclient.Diagnostic, isWanted importFilter) []lspclient.Diagnostic {
 	language, ok := s.Language.(lang.LooselyChecked)
-	if !ok || !language.MayGoUnchecked(s.Path) {
+	if !ok || !language.MayGoUnchecked(s.Path, s.Bytes()) {
 		return nil
 	}
 	var found []lspclient.Diagnostic

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/lspclient/text"
@@ -87,7 +88,8 @@ func (c comparison) replacesOnlyTargets() error {
 	for _, e := range c.Edits {
 		replaced := c.before.Bytes()[e.Start:e.End]
 		if c.OldName != "" {
-			if !bytes.Contains(replaced, []byte(c.OldName)) {
+			spelling, _ := c.before.Syntax().SpellingAround(e.Start)
+			if !bytes.Contains(replaced, []byte(c.OldName)) && spelling.Name != c.OldName {
 				return fmt.Errorf("the rename would change %q, which is not the name asked for (%s:%d)", replaced, c.before.Path, c.before.OffsetLine(e.Start))
 			}
 			continue
@@ -123,9 +125,12 @@ func (c comparison) newStatementsStandAlone() error {
 	if c.OldName != "" {
 		return nil
 	}
-	after := c.after.Syntax()
+	after, path := c.after.Syntax(), c.before.Path
+	if templated, ok := c.before.Language.(lang.Templated); ok {
+		path = templated.ScriptPath(path)
+	}
 	for i, e := range c.edits {
-		alone := workspace.Draft(c.before.Path, c.before.Language, []byte(e.Text)).Syntax()
+		alone := workspace.Draft(path, c.before.Language, []byte(e.Text)).Syntax()
 		if alone.Damaged() {
 			continue // It is a member or a part of a statement.
 		}

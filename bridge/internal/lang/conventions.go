@@ -69,7 +69,7 @@ func IsPrivate(language Language, sym Symbol) bool {
 
 // LooselyChecked is a [Language] in which some files get no type check by default.
 type LooselyChecked interface {
-	MayGoUnchecked(path string) bool
+	MayGoUnchecked(path string, src []byte) bool
 	// UncheckedNote tells a reader what is left of the check of such a file.
 	UncheckedNote() string
 	// OnlyDeclares is true of a file that gives types to such files. No checker compares the two.

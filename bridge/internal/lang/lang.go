@@ -85,3 +85,21 @@ type UseSpotter interface {
 	// IsSurelyUse is true only if no code could declare a name between these two texts.
 	IsSurelyUse(before, after []byte) bool
 }
+
+// Templated is a [Language] some of whose files are markup with code in it.
+type Templated interface {
+	HasTemplate(path string) bool
+	// OtherSpellings returns what a search of such files must find besides a name.
+	// Their [source.File.Spellings] then tell which hits mean it.
+	OtherSpellings(name string) []string
+	// TagName returns the name by which a tag may find such a file without an import.
+	TagName(path string) string
+	// ScriptPath returns a path under which a piece of a file's code can be parsed alone.
+	ScriptPath(path string) string
+}
+
+// HasTemplate is false for a language that is nil.
+func HasTemplate(language Language, path string) bool {
+	templated, ok := language.(Templated)
+	return ok && templated.HasTemplate(path)
+}

@@ -80,6 +80,8 @@ type Traits struct {
 	FieldShorthands bool
 	// DefaultName is the name of a module's default export, if modules have one.
 	DefaultName string
+	// EventPrefix makes the name of an event from that of a member, as in "update:size".
+	EventPrefix string
 	// DottedPaths means that strings such as "pkg.module.name" are looked up as code.
 	DottedPaths bool
 	// PathConfigs are the endings of configuration files that hold such paths.

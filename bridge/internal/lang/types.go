@@ -85,7 +85,7 @@ type Prober interface {
 	// NameProbe adds code that uses a qualified name as a person wrote it, such as
 	// "requests.Session". It has one name for each way to read that, the likeliest
 	// first, and none if the text is no such name.
-	NameProbe(src []byte, written string) Probe
+	NameProbe(path string, src []byte, written string) Probe
 	// Manifests returns the names of the files that list a project's dependencies.
 	Manifests() []string
 }

@@ -130,6 +130,7 @@ func (p *part) moveFiles(from string) {
 		p.checkImporters(from, importing)
 	}
 	p.reviewImportPaths()
+	p.reviewTags(from)
 	p.reviewOrder(from)
 	p.followDottedModules()
 	p.reviewUnimported(from, importing)

@@ -56,7 +56,9 @@ func (s *Search) isInBoundFunction(at site) bool {
 // mayBeUnlisted reports whether a site may be a reference although the server did
 // not list it. Such a site is asked about whatever the time.
 func (s *Search) mayBeUnlisted(at site) bool {
-	switch {
+	switch spelling, _ := at.Spelling(); {
+	case spelling.Binding > 0:
+		return true
 	case at.Syntax().MayMisread(at.Bytes(), at.Offset), s.isInBoundFunction(at), at.Has(source.Imported), len(s.twinMembers()) > 0:
 		return true
 	case at.Has(source.Declares) && s.a.DeclAt(at).Namesake:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
@@ -58,12 +59,26 @@ func (s *Search) throughTwin(target site) (Classification, bool) {
 // member in a script. Nothing ties the two: they may differ in folder, file and owner.
 func (s *Search) mayDescribe(declaration, script site) bool {
 	language, ok := script.Language.(lang.LooselyChecked)
-	if !ok || !language.MayGoUnchecked(script.Path) || !language.OnlyDeclares(declaration.Path) {
+	if !ok || !language.OnlyDeclares(declaration.Path) || !language.MayGoUnchecked(script.Path, script.Bytes()) {
 		return false
 	}
 	isOwnCode := func(at site) bool { return !at.Outside && !at.Ignored }
 	isJoined := slices.ContainsFunc(s.Symbol.Sites, func(at site) bool { return at.Source != s.Symbol.Site.Source })
 	return isOwnCode(declaration) && isOwnCode(script) && !isJoined
+}
+
+// isDescribedBy reports whether a variable in a file of declarations takes its type from the symbol,
+// as each does that a tool for automatic imports writes: const f: typeof import("./lib")["f"].
+func (s *Search) isDescribedBy(target site) bool {
+	language, ok := target.Language.(lang.LooselyChecked)
+	if !ok || target.WholeFile || target.Outside || !language.OnlyDeclares(target.Path) {
+		return false
+	}
+	d := s.a.DeclAt(target)
+	namesModule := func(imported source.Import) bool {
+		return d.Contains(imported.Start) && hierarchy.MayImport(imported.Module, s.Symbol.Site.Source)
+	}
+	return d.Is(source.Variable, source.Property) && slices.ContainsFunc(target.Syntax().Imports, namesModule)
 }
 
 // throughCopy is for a target that may be the symbol itself, in a second copy of its module.

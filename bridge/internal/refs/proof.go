@@ -31,6 +31,8 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 	}
 	isMember := s.Symbol.IsMember() || s.Symbol.Is(source.Property)
 	switch {
+	case !isMember && s.isDescribedBy(target):
+		return possible(whyDeclared)
 	case !isMember && s.isInMock(at):
 		return possible(whyMock)
 	case !isMember || target.WholeFile || !at.Has(source.Member) && at != target:

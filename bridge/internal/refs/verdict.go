@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
@@ -129,7 +130,18 @@ func (r rules) resolved(at site, targets []site) Classification {
 			return c
 		}
 	}
+	if len(targets) == 1 && r.mayBeAttributeOf(at) {
+		return Classification{Verdict: format.Possible, Reason: whyUnresolved}
+	}
 	return Classification{Verdict: format.Other, Target: target}
+}
+
+// mayBeAttributeOf reports whether a template's shorthand, such as {size}, may set the symbol as a prop.
+func (r rules) mayBeAttributeOf(at site) bool {
+	spelling, _ := at.Spelling()
+	own := r.symbol.Site
+	mayBeProp := r.symbol.IsMember() || r.symbol.Is(source.Property) || lang.HasTemplate(own.Language, own.Path) && own.Source != at.Source
+	return spelling.Long != nil && at.Has(source.Shorthand) && mayBeProp
 }
 
 // unresolved classifies a site for which the server gave no declaration.

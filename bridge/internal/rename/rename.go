@@ -6,7 +6,6 @@
 package rename
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -111,6 +110,9 @@ func (r *renaming) commit(answer *format.Answer, items []review.Item) (*format.A
 	}
 	if r.options.IsBlockedByGaps(r.a) {
 		return edit.Decline(answer, nil, edit.IncompleteSearch), nil
+	}
+	if err := r.checkSpellings(); err != nil {
+		return edit.Decline(answer, nil, "%v", err), nil
 	}
 	plan := r.plan()
 	answer.Edit.Review = review.Hits(r.a, r.stillToReview(items))
@@ -235,7 +237,7 @@ func (r *renaming) isLocal() bool {
 }
 
 func (r *renaming) spellsOld(at site) bool {
-	return !at.WholeFile && bytes.HasPrefix(at.Bytes()[at.Offset:], []byte(r.old))
+	return at.Spells(r.old)
 }
 
 // maxOtherFiles bounds the files that are checked for errors only because another
@@ -248,7 +250,9 @@ func (r *renaming) plan() *edit.Plan {
 	plan.Reword = func(message string) string { return either.ReplaceAllLiteralString(message, r.new) }
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
 		e := text.Edit{Start: at.Offset, End: at.Offset + len(r.old), Text: r.chosen[at]}
-		if pair, ok := r.becomesShorthand(at); ok {
+		if spelling, ok := at.Spelling(); ok {
+			e, _ = r.respell(at, spelling) // checkSpellings has passed it.
+		} else if pair, ok := r.becomesShorthand(at); ok {
 			e.Start, e.End = pair.Start, pair.End
 		} else if writtenOut, ok := r.fieldShorthandEdit(at); ok {
 			e = writtenOut

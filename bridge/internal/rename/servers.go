@@ -30,7 +30,11 @@ func (r *renaming) reconcileWithServers() error {
 	if !r.Symbol.Site.Syntax().Parsed {
 		return r.takeProposals()
 	}
+	if err := r.checkShorthands(); err != nil {
+		return err
+	}
 	r.chooseFromVerdicts()
+	r.followBindings()
 	r.leaveVendored()
 	return nil
 }

@@ -161,7 +161,7 @@ func inModules(a *attempt.Attempt, spec Spec) (sites []site, names []string) {
 
 // byProbe asks a server what the name would mean at the end of a file.
 func byProbe(a *attempt.Attempt, from *workspace.Source, prober lang.Prober, spec Spec) (sites []site, names []string) {
-	probe := prober.NameProbe(from.Bytes(), spec.written())
+	probe := prober.NameProbe(from.Path, from.Bytes(), spec.written())
 	var inStubs []site
 	a.Show(from, probe, func(shown *attempt.Shown) {
 		for i := 0; i < len(probe.Names) && len(sites) == 0; i++ {

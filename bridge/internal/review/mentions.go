@@ -100,6 +100,8 @@ func (m mentions) reason(at site) string {
 		return when(nameList.Match(content) && (m.isNear(at) || quoted.Lookup == source.AsKey && IsDistinctive(m.name)), whyString)
 	case isInBraces(at, text.Start) && (IsDistinctive(m.name) || m.isMember == follows(at, ".")):
 		return whyTemplate
+	case m.isMember && at.Traits().EventPrefix != "" && follows(at, at.Traits().EventPrefix):
+		return when(m.isNear(at), whyString)
 	case nameList.Match(content):
 		return when(m.isLookedUp(at), whyString)
 	case m.sym.Is(source.Field) && m.isInOwnClass(at) && bytes.HasPrefix(at.Bytes()[text.End:], []byte(".split(")):

@@ -36,7 +36,7 @@ func Occurrences(a *attempt.Attempt, search *refs.Search, name string) []Item {
 	mentions := newMentions(search, name)
 	for _, at := range search.Sites(format.Possible, format.Mention) {
 		c := search.Verdicts[at]
-		if !bytes.HasPrefix(at.Bytes()[at.Offset:], []byte(name)) {
+		if !at.Spells(name) {
 			continue
 		}
 		if c.Verdict == format.Possible {

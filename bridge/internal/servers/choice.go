@@ -34,10 +34,10 @@ func (s *Set) Profile(language string) *profile.Profile {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.followsProject(language) {
-		return s.named(language, s.typeScriptLocked().server)
+		return s.withPluginsLocked(s.named(language, s.typeScriptLocked().server))
 	}
 	if name := s.config.Choices[language]; name != "" {
-		return s.named(language, name)
+		return s.withPluginsLocked(s.named(language, name))
 	}
 	for _, p := range s.profiles {
 		if p.Language == language && !p.RunsProjectCode {
@@ -80,6 +80,8 @@ func (s *Set) noServer(language string) error {
 type typeScriptState struct {
 	// scriptLead is how many more files are JavaScript than TypeScript.
 	scriptLead int
+	// components counts the Vue and Svelte files.
+	components int
 
 	// server is "" until it is needed. Then the rest is filled in too.
 	server    string
@@ -87,11 +89,14 @@ type typeScriptState struct {
 	projects  *tsProjects
 	// What they rest on, besides the project files.
 	mostlyJavaScript bool
+	hasComponents    bool
 	dependencies     []string
 	stamps           map[string]workspace.Stamp
 }
 
-func (t *typeScriptState) forget() { *t = typeScriptState{scriptLead: t.scriptLead} }
+func (t *typeScriptState) forget() {
+	*t = typeScriptState{scriptLead: t.scriptLead, components: t.components}
+}
 
 // scriptWeight leaves out declaration files, which JavaScript packages have too.
 func scriptWeight(f *workspace.File) int {
@@ -112,10 +117,11 @@ func scriptWeight(f *workspace.File) int {
 func (s *Set) typeScriptLocked() *typeScriptState {
 	s.describeLocked(s.latest.Load())
 	t, project := &s.typescript, s.described
-	if t.server != "" && t.mostlyJavaScript == project.MostlyJavaScript && slices.Equal(t.dependencies, project.Dependencies) {
+	hasSameFiles := t.mostlyJavaScript == project.MostlyJavaScript && t.hasComponents == project.HasComponents
+	if t.server != "" && hasSameFiles && slices.Equal(t.dependencies, project.Dependencies) {
 		return t
 	}
-	t.mostlyJavaScript, t.dependencies = project.MostlyJavaScript, project.Dependencies
+	t.mostlyJavaScript, t.hasComponents, t.dependencies = project.MostlyJavaScript, project.HasComponents, project.Dependencies
 	t.projects = readTSProjects(project)
 	t.stamps = map[string]workspace.Stamp{}
 	watched := t.projects.settingsFiles()

@@ -53,6 +53,10 @@ type Set struct {
 	described    profile.Project
 	describedFor *workspace.Snapshot
 	typescript   typeScriptState
+	// withComponents maps a profile to its [profile.Profile.WithComponents].
+	withComponents map[*profile.Profile]*profile.Profile
+	// pluginFailure is why that could not be installed.
+	pluginFailure error
 	// navigatorFailure is why it could not be installed or started.
 	navigatorFailure error
 }
@@ -67,7 +71,8 @@ type key struct {
 func New(config Config) (*Set, error) {
 	s := &Set{
 		config: config, profiles: slices.Concat(config.Custom, profile.All()),
-		languages: map[string]lang.Language{}, servers: map[key]*server{}, build: newGoBuild(config.Project),
+		withComponents: map[*profile.Profile]*profile.Profile{},
+		languages:      map[string]lang.Language{}, servers: map[key]*server{}, build: newGoBuild(config.Project),
 	}
 	for _, p := range config.Custom {
 		for ending := range p.Extensions {
@@ -102,6 +107,7 @@ func (s *Set) describeLocked(snapshot *workspace.Snapshot) {
 	snapshot.Diff(cmp.Or(s.describedFor, &workspace.Snapshot{}), func(before, after *workspace.File) {
 		f := cmp.Or(after, before)
 		s.typescript.scriptLead += scriptWeight(after) - scriptWeight(before)
+		s.typescript.components += componentCount(after) - componentCount(before)
 		if slices.ContainsFunc(s.profiles, func(p *profile.Profile) bool { return p.IsMarker(f.Path) }) {
 			s.typescript.forget()
 			if markers = slices.DeleteFunc(markers, func(m string) bool { return m == f.Path }); after != nil && !after.Ignored {
@@ -113,6 +119,7 @@ func (s *Set) describeLocked(snapshot *workspace.Snapshot) {
 	s.described, s.describedFor = s.config.Project, snapshot
 	s.described.Markers, s.described.Dependencies = markers, snapshot.Dependencies
 	s.described.MostlyJavaScript = s.typescript.scriptLead > 0
+	s.described.HasComponents = s.typescript.components > 0 && s.pluginFailure == nil
 }
 
 // Project describes the newest snapshot that the set has seen.
@@ -157,7 +164,11 @@ func (s *Set) Available(ctx context.Context, language string) error {
 	if navigator := s.Navigator(language); s.Ready(language) || navigator != nil && s.canStart(ctx, navigator) == nil {
 		return nil
 	}
-	return s.canStart(ctx, p)
+	err := s.canStart(ctx, p)
+	if err != nil && s.abandonPlugin(ctx, p, err) {
+		return s.Available(ctx, language)
+	}
+	return err
 }
 
 func (s *Set) canStart(ctx context.Context, p *profile.Profile) error {
@@ -205,6 +216,9 @@ func (s *Set) Acquire(ctx context.Context, snapshot *workspace.Snapshot, r Reque
 	neverRan := srv.synced.Load() == nil
 	if isNavigator && neverRan && ctx.Err() == nil && !s.isRetired(srv) {
 		s.abandonNavigator(err)
+		return s.Acquire(ctx, snapshot, r)
+	}
+	if neverRan && s.abandonPlugin(ctx, srv.profile, err) {
 		return s.Acquire(ctx, snapshot, r)
 	}
 	return nil, err

@@ -268,6 +268,9 @@ func (l *Lease) holdList(ctx context.Context, snapshot *workspace.Snapshot, key 
 		if f == nil { // The list is from a newer snapshot.
 			return workspace.ErrChanged
 		}
+		if l.CheckReads(f) != nil { // The question that needs the file reports it.
+			continue
+		}
 		s, err := f.Load()
 		if errors.Is(err, workspace.ErrChanged) {
 			return err

@@ -41,6 +41,8 @@ type File struct {
 	Links []Link
 	// QuotedNames are the strings that the program will look up as names.
 	QuotedNames []QuotedName
+	// Spellings are in order.
+	Spellings []Spelling
 	// LooseStatements are the starts of statements such as "[1, 2].forEach(f)", which
 	// become part of the line above unless that is sure to have ended.
 	LooseStatements []int

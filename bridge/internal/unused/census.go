@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -64,6 +65,11 @@ func takeCensus(a *attempt.Attempt, candidates []*candidate) *census {
 				words[string(word)] = true
 			}
 		})
+		if f := c.files[i]; lang.HasTemplate(f.Language, f.Path) {
+			for _, spelling := range f.Language.Parse(f.Path, data).Spellings {
+				words[keyOf(spelling.Name)] = true
+			}
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		for word := range words {
@@ -112,7 +118,15 @@ func (s *survey) sitesOf(name string, f *workspace.File) []site {
 	if file == nil {
 		return nil
 	}
-	return attempt.Occurrences(workspace.Match{Source: file, Offsets: source.Words(file.Bytes(), name)})
+	offsets := source.Words(file.Bytes(), name)
+	if lang.HasTemplate(f.Language, f.Path) {
+		for _, spelling := range file.Syntax().Spellings {
+			if spelling.Name == name && !slices.Contains(offsets, spelling.Start) {
+				offsets = append(offsets, spelling.Start)
+			}
+		}
+	}
+	return attempt.Occurrences(workspace.Match{Source: file, Offsets: offsets})
 }
 
 // has reports whether a file of code may hold a name.

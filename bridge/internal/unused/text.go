@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
@@ -170,6 +171,10 @@ func canMean(c *candidate, at site) bool {
 	}
 	if d := at.Syntax().Outline.DeclAt(at.Offset); d != nil && (d.IsType() || d.Is(source.Function)) && !d.Assigned {
 		return false
+	}
+	// A template sees its component's members by bare names, and an attribute may set a variable.
+	if lang.HasTemplate(at.Language, at.Path) && !at.Has(source.Declares) {
+		return true
 	}
 	if !c.IsMember() {
 		return c.Provides || c.Assigned || !at.Has(source.Parameter|source.ArgumentLabel|source.OnSelf|source.OnSuper)

@@ -102,7 +102,7 @@ func (Language) ExpressionProbe(src []byte, e source.Span) lang.Probe {
 }
 
 // NameProbe reads "a.b.c" as the file would, and then with a and a.b for modules.
-func (l Language) NameProbe(src []byte, written string) lang.Probe {
+func (l Language) NameProbe(_ string, src []byte, written string) lang.Probe {
 	parts := strings.Split(written, ".")
 	if slices.ContainsFunc(parts, func(part string) bool { return !generic.IsName(part) || l.IsKeyword(part) }) {
 		return lang.Probe{}

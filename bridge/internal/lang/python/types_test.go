@@ -37,7 +37,7 @@ func TestWiden(t *testing.T) {
 
 func TestNameProbeTakesOnlyNames(t *testing.T) {
 	for _, written := range []string{"a.b\nimport c", "a..b", "a/b.c", "class.a", "1a.b", ""} {
-		if probe := New().NameProbe(nil, written); len(probe.Names) > 0 {
+		if probe := New().NameProbe("a.py", nil, written); len(probe.Names) > 0 {
 			t.Errorf("%q became %q", written, probe.Src)
 		}
 	}

@@ -32,6 +32,7 @@ var byEnding = func() map[string]lang.Language {
 	add(cfamily.New(), cfamily.Endings...)
 	add(java.New(), java.Endings...)
 	add(typescript.New(), typescript.Endings...)
+	add(typescript.New(), typescript.ComponentEndings()...)
 	return table
 }()
 
@@ -57,6 +58,9 @@ func ForScript(line string) lang.Language {
 // takes on under a new name for its language.
 func Configured(ending, name string) lang.Language {
 	known := For(ending)
+	if lang.HasTemplate(known, ending) { // Its scripts' tokens would misread the markup.
+		known = generic.Known()[ending]
+	}
 	if base, ok := known.(interface{ Renamed(string) generic.Language }); ok {
 		return base.Renamed(name)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/typescript/component"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
@@ -26,6 +27,10 @@ func (Language) ImplicitUse(sym lang.Symbol) lang.ImplicitUse {
 		return byName("it runs when " + sym.Owner + " is constructed")
 	case isMember && slices.Contains(calledByName, sym.Name):
 		return byName("the runtime or a framework looks for a member named " + sym.Name)
+	case sym.Automatic:
+		return lang.ImplicitUse{Reason: "Svelte ties an exported variable to $$Props and $$props by its name", ByName: true, AnyName: true}
+	case isFrameworkName(sym):
+		return byName("Vue or SvelteKit gives the name " + sym.Name + " its meaning here")
 	case strings.HasPrefix(sym.Name, "["):
 		return byName("its key is computed")
 	case len(sym.Decorators) > 0:
@@ -46,7 +51,13 @@ func (Language) Derive(lang.Symbol, string, lang.Use) (lang.Derived, bool) {
 func (Language) RunsWith(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), "node") }
 
 // MayGoUnchecked implements [lang.LooselyChecked]. JavaScript is checked only under checkJs.
-func (Language) MayGoUnchecked(path string) bool { return isJavaScript(path) }
+func (Language) MayGoUnchecked(path string, src []byte) bool {
+	if component.Is(path) {
+		parsed, err := parseComponent(path, src)
+		return err != nil || !parsed.IsTyped
+	}
+	return isJavaScript(path)
+}
 
 // UncheckedNote implements [lang.LooselyChecked].
 func (Language) UncheckedNote() string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/typescript/component"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
@@ -23,9 +24,12 @@ func (l Language) Links(file string, src []byte) lang.Links {
 	if path.Ext(file) == ".json" {
 		return settingsLinks(file, src)
 	}
+	if slices.Contains(componentEndings, path.Ext(file)) {
+		return lang.Links{Modules: quotedModules(src, "src")}
+	}
 	// JSX imports its runtime without saying so.
 	isRuntime := lastPart(file) == "jsx-runtime" || lastPart(file) == "jsx-dev-runtime"
-	return lang.Links{Modules: quotedModules(src), Global: isRuntime || !l.AlsoLinks(file) && l.declaresGlobals(file, src)}
+	return lang.Links{Modules: quotedModules(src), Global: isRuntime || l.declaresGlobals(file, src)}
 }
 
 // ImportLinks implements [lang.Linker].
@@ -39,9 +43,9 @@ func (Language) ImportLinks(_ string, _ []byte, imported source.Import) lang.Lin
 // quotedModules returns each string that follows a word which can bring in a module.
 // It searches comments too, since the compiler follows the imports of JSDoc and
 // <reference path="…">, which no syntax tree shows.
-func quotedModules(src []byte) []string {
+func quotedModules(src []byte, further ...string) []string {
 	var modules []string
-	for _, word := range []string{"from", "import", "require", "module", "path", "types"} {
+	for _, word := range append(further, "from", "import", "require", "module", "path", "types") {
 		for _, at := range source.Words(src, word) {
 			module := leadingString(skipToArgument(src[at+len(word):]))
 			if module == "" {
@@ -131,7 +135,10 @@ func isCommonJS(word string, rest []byte) bool {
 func (Language) Keys(file string, links lang.Links, routes []lang.Route) lang.Keys {
 	var keys lang.Keys
 	names := []string{withoutEnding(file)}
-	if path.Base(names[0]) == "index" || path.Base(file) == "package.json" {
+	if component.Is(file) { // Some bundlers let an import leave its ending out.
+		names = append(names, strings.TrimSuffix(file, path.Ext(file)))
+	}
+	if path.Base(names[len(names)-1]) == "index" || path.Base(file) == "package.json" {
 		names = append(names, path.Dir(file))
 	}
 	for _, name := range names {

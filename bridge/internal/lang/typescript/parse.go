@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/treesitter"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang/typescript/component"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
@@ -38,12 +39,21 @@ func (l Language) Parse(file string, src []byte) *source.File {
 	if isLargeBundle(file, src) {
 		return l.Language.Parse(file, src)
 	}
+	if component.Is(file) {
+		return readComponent(file, src)
+	}
 	tree, err := parse(file, src)
 	if err != nil {
 		return l.Language.Parse(file, src)
 	}
+	return readTree(tree, src, &source.File{}, isJavaScript(file))
+}
+
+// readTree adds what a tree shows to some facts.
+func readTree(tree *treesitter.Tree, src []byte, facts *source.File, javaScript bool) *source.File {
+	facts.Parsed, facts.Errors = true, tree.Errors
 	r := &reader{
-		src: src, file: &source.File{Parsed: true, Errors: tree.Errors}, javaScript: isJavaScript(file),
+		src: src, file: facts, javaScript: javaScript,
 		imported: map[string]bool{}, lists: map[*node]*source.List{}, owners: map[*node]*source.Decl{},
 	}
 	r.file.Reflects = bytes.Contains(src, []byte("Object.assign(this"))
@@ -54,11 +64,18 @@ func (l Language) Parse(file string, src []byte) *source.File {
 }
 
 func isLargeBundle(file string, src []byte) bool {
-	return isJavaScript(file) && len(src) > largeBundle && len(src)/(bytes.Count(src, []byte("\n"))+1) > bundleLineBytes
+	return isJavaScript(file) && !component.Is(file) && len(src) > largeBundle && len(src)/(bytes.Count(src, []byte("\n"))+1) > bundleLineBytes
 }
 
 // parse reads JavaScript as TSX, which also covers JSX and most of Flow's annotations.
 func parse(file string, src []byte) (*treesitter.Tree, error) {
+	if component.Is(file) {
+		parsed, err := parseComponent(file, src)
+		if err != nil {
+			return nil, err
+		}
+		return parsed.Tree, nil
+	}
 	if path.Ext(file) == ".tsx" || isJavaScript(file) {
 		return parseRespelling(tsxGrammar, src)
 	}

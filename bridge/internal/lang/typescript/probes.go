@@ -27,9 +27,10 @@ func (Language) ExpressionProbe(src []byte, e source.Span) lang.Probe {
 
 // NameProbe reads "a.b.c" as the file would, and then with a and a.b for packages. A package
 // may be written with a scope and a folder, as in "@scope/name/folder.c".
-func (Language) NameProbe(src []byte, written string) lang.Probe {
+func (Language) NameProbe(file string, src []byte, written string) lang.Probe {
 	parts := strings.Split(written, ".")
-	p := lang.Probe{Src: slices.Clone(src)}
+	start, end := cutAtScriptEnd(file, src)
+	p := lang.Probe{Src: start}
 	add := func(format string, args ...any) { p.Src = fmt.Appendf(p.Src, "\n;"+format+"\n", args...) }
 	add(`import "node"`) // From TypeScript 6 on, @types/node is loaded only when asked for.
 	// use reads a chain of names as a value, and as a type.
@@ -51,6 +52,7 @@ func (Language) NameProbe(src []byte, written string) lang.Probe {
 			use(whole + "_default." + rest)
 		}
 	}
+	p.Src = append(p.Src, end...)
 	return p
 }
 

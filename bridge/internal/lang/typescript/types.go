@@ -116,7 +116,7 @@ func (Language) ExpressionAt(file string, src []byte, offset int) (source.Span, 
 
 // declarationOf parses one declaration by itself. Its offsets count from the declaration's head.
 func declarationOf(file string, src []byte, d *source.Decl) *node {
-	tree, err := parse(file, src[d.Head:d.End])
+	tree, err := parse(scriptPath(file), src[d.Head:d.End])
 	if err != nil {
 		return nil
 	}

@@ -22,7 +22,7 @@ func TestTypeInHover(t *testing.T) {
 
 func TestNameProbeTakesNoPathOrCode(t *testing.T) {
 	for _, written := range []string{"../secret.a", "/etc/a.b", "a/../../b.c", "file:///a.b", "a\";b.c", "a.b()"} {
-		if probe := New().NameProbe(nil, written); len(probe.Names) > 0 {
+		if probe := New().NameProbe("a.ts", nil, written); len(probe.Names) > 0 {
 			t.Errorf("%q became %q", written, probe.Src)
 		}
 	}

@@ -42,6 +42,7 @@ func New() Language {
 		UncheckedType:      "any",
 		DuckTyped:          true,
 		Hosts:              []string{"vue", "svelte", "astro"},
+		EventPrefix:        "update:",
 		KeySeparator:       ": ",
 		Shorthands:         true,
 		LiveImports:        true,

@@ -39,11 +39,12 @@ func TestCases(t *testing.T) {
 	must(0, testbuild.Programs(bin, "lspbridge"))
 	virtualEnv := must(toolcache.VirtualEnv(t.Context(), pythonPackages))
 	modules := must(toolcache.NodeModules(t.Context(), []string{"typescript@7.1.2"}))
+	frameworks := must(toolcache.NodeModules(t.Context(), []string{"vue@3.5.48", "svelte@5.63.0"}))
 	config := filepath.Join(bin, "config.toml")
 	must(0, os.WriteFile(config, nil, 0o600))
 	env := append(os.Environ(),
 		"PATH="+strings.Join([]string{bin, filepath.Join(virtualEnv, "bin"), os.Getenv("PATH")}, ":"),
-		"VIRTUAL_ENV="+virtualEnv, "TSC="+filepath.Join(modules, ".bin", "tsc"), "LSPBRIDGE_CONFIG="+config,
+		"VIRTUAL_ENV="+virtualEnv, "TSC="+filepath.Join(modules, ".bin", "tsc"), "FRAMEWORKS="+frameworks, "LSPBRIDGE_CONFIG="+config,
 		"PYTHONDONTWRITEBYTECODE=1", "PYTEST_ADDOPTS=-q -p no:cacheprovider")
 
 	files := must(filepath.Glob("testdata/*.txtar"))

@@ -1,0 +1,77 @@
+package rename
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/lspclient/text"
+)
+
+// This file writes the new name where a template has a spelling of its own.
+
+// respell returns the edit for a site with a [source.Spelling]. What was chosen for a
+// shorthand is the new name for both halves, or else "key: variable".
+func (r *renaming) respell(at site, s source.Spelling) (text.Edit, bool) {
+	key, variable, isPair := strings.Cut(r.chosen[at], at.Traits().KeySeparator)
+	if s.Long != nil && !at.Has(source.Shorthand) { // The attribute is HTML's, and stays.
+		key, variable, isPair = r.old, r.new, true
+	}
+	written, ok := s.Write(at.Bytes(), key)
+	if s.Long == nil || !isPair {
+		return text.Edit{Start: s.Start, End: s.End, Text: written}, ok && !isPair
+	}
+	long := text.Edit{Start: s.Long.Start, End: s.Long.End, Text: written + s.Long.Between + variable + s.Long.After}
+	return long, ok && s.Long.Between != ""
+}
+
+// checkSpellings says why a chosen site cannot be changed.
+func (r *renaming) checkSpellings() error {
+	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
+		s, isSpelled := at.Spelling()
+		if !isSpelled {
+			continue
+		}
+		_, ok := r.respell(at, s)
+		if !ok && s.Long != nil {
+			return fmt.Errorf("the shorthand at %s has two meanings; write it out and repeat", at)
+		}
+		if !ok {
+			return fmt.Errorf("the template at %s has no way to write %s in place of %s", at, r.new, s.In(at.Bytes()))
+		}
+	}
+	return nil
+}
+
+// checkShorthands needs a server's word on each attribute such as {size}. Syntax
+// cannot tell whether its prop or its variable is the symbol.
+func (r *renaming) checkShorthands() error {
+	for _, at := range r.certain() {
+		if s, _ := at.Spelling(); s.Long == nil || !at.Has(source.Shorthand) || r.proposed[at] != "" {
+			continue
+		}
+		imports := func(other site) bool { return other.Source == at.Source && other.Has(source.Imported) }
+		if !slices.ContainsFunc(r.certain(), imports) {
+			return fmt.Errorf("the shorthand at %s is both an attribute and a variable, and the server did not say which is %s; write it out and repeat", at, r.old)
+		}
+		r.proposed[at] = r.old + at.Traits().KeySeparator + r.new
+	}
+	return nil
+}
+
+// followBindings changes a place such as ref="input" exactly when its variable changes.
+func (r *renaming) followBindings() {
+	for _, at := range r.certain() {
+		s, _ := at.Spelling()
+		if s.Binding == 0 {
+			continue
+		}
+		delete(r.chosen, at)
+		if variable := r.chosen[at.Moved(s.Binding)]; variable == r.new || strings.HasSuffix(variable, " "+r.new) {
+			r.chosen[at] = r.new
+		}
+	}
+}
