@@ -72,6 +72,7 @@ func TestWithoutThePluginOtherFilesAreStillServed(t *testing.T) {
 	p.onlyPrograms("git", "node", installed(t, "tsserver")[0])
 	p.flags = []string{"--no-install"}
 	p.write("app/a.vue", vueFiles.user("app"))
+	p.write("package.json", `{"devDependencies": {"typescript": "5"}}`)
 	p.write("app/b.ts", scriptUser("app"))
 	p.want(0, "1 reference, 1 possible, INCOMPLETE\nnote: the server for Vue and Svelte is missing", "refs", "Target")
 	p.want(1, "incomplete", "rename", "Target", "Goal")
