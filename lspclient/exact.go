@@ -2,6 +2,7 @@ package lspclient
 
 import (
 	"context"
+	"strings"
 
 	"go.lsp.dev/protocol"
 )
@@ -13,6 +14,7 @@ import (
 // exactDefinition returns nothing where clangd would guess, as in a branch that is not compiled.
 func (c *Client) exactDefinition(ctx context.Context, doc Document, offset int) ([]Location, error) {
 	var symbols []struct {
+		Name        string             `json:"name"`
 		Declaration *protocol.Location `json:"declarationRange"`
 	}
 	at := c.position(doc, offset)
@@ -21,10 +23,18 @@ func (c *Client) exactDefinition(ctx context.Context, doc Document, offset int) 
 	}
 	var declared []protocol.Location
 	for _, symbol := range symbols {
-		if symbol.Declaration == nil { // It is a macro, or clangd is older than 15.
-			return c.locations(ctx, protocol.MethodTextDocumentDeclaration, at)
+		if symbol.Declaration != nil {
+			declared = append(declared, *symbol.Declaration)
 		}
-		declared = append(declared, *symbol.Declaration)
 	}
-	return c.toLocations(ctx, declared)
+	found, err := c.toLocations(ctx, declared)
+	if len(declared) < len(symbols) { // It is a macro, or clangd is older than 15.
+		found, err = c.locations(ctx, protocol.MethodTextDocumentDeclaration, at)
+	}
+	if strings.HasPrefix(symbols[0].Name, "~") { // The range of a destructor holds only that mark.
+		for i := range found {
+			found[i].Range.End.Character += len(symbols[0].Name)
+		}
+	}
+	return found, err
 }

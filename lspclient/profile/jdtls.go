@@ -114,6 +114,9 @@ func launchOnCopy(l *Launch, p Project, files []string, importsBuilds bool) erro
 	l.Folder, l.Original = filepath.Join(l.Scratch, "copy", filepath.Base(p.Root)), p.Root
 	l.Command = append(slices.Clip(l.Command),
 		"--jvm-arg=-Xms100m", "--jvm-arg=-XX:+UseSerialGC",
+		// In jdtls 1.57 a search holds a thread of this pool while it waits for the indexer, which
+		// needs one too. With the default size on two cores, that never ends.
+		"--jvm-arg=-Djava.util.concurrent.ForkJoinPool.common.parallelism=32",
 		"--jvm-arg=-Djdt.core.sharedIndexLocation="+filepath.Join(p.CacheDir, "java-indexes"),
 		"-data", filepath.Join(l.Scratch, "data"), "-configuration", filepath.Join(l.Scratch, "configuration"),
 	)
@@ -121,7 +124,7 @@ func launchOnCopy(l *Launch, p Project, files []string, importsBuilds bool) erro
 	l.Settings = map[string]any{"java": map[string]any{
 		"autobuild":  enabled(false),
 		"import":     map[string]any{"maven": enabled(importsBuilds), "gradle": enabled(importsBuilds)},
-		"references": map[string]any{"includeAccessors": false, "includeDecompiledSources": false},
+		"references": map[string]any{"includeAccessors": false},
 		"project":    map[string]any{"encoding": "setDefault"},
 	}}
 	l.InitializationOptions = map[string]any{

@@ -26,6 +26,10 @@ func (a *Attempt) IsBroken(s *workspace.Source) bool {
 		return true
 	}
 	return once(&a.mu, a.broken, s, func() bool {
+		// A macro is the likelier cause. If it hides a symbol, the missing outline leaves a gap.
+		if s.Traits().Macros && a.Unavailable(s.LanguageName()) != nil {
+			return false
+		}
 		found, ok := a.diagnostics(s, false)
 		return !ok || len(syntaxErrors(s, found)) > 0
 	})

@@ -1,6 +1,11 @@
 package attempt
 
-import "github.com/lspbridge/lspbridge/bridge/internal/source"
+import (
+	"slices"
+
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
+	"github.com/lspbridge/lspbridge/bridge/internal/source"
+)
 
 // This file evens out the definitions that the servers of compiled languages give.
 
@@ -12,7 +17,7 @@ func (a *Attempt) evenOut(at Site, targets []Site) []Site {
 		return a.importedOverloads(at)
 	}
 	var even []Site
-	for _, target := range withOwnName(at, targets) {
+	for _, target := range withOwnName(at, inCompiledClasses(at, targets)) {
 		d := target.Syntax().Outline.DeclAt(target.Offset)
 		switch {
 		case d != nil && d.Namesake && d.Parent.IsType() && at.Word() == d.Name:
@@ -22,6 +27,22 @@ func (a *Attempt) evenOut(at Site, targets []Site) []Site {
 		}
 	}
 	return Unique(even)
+}
+
+// inCompiledClasses looks a name up in the outline where a server gives no place in a
+// class's file, as jdtls may for one that it has decompiled.
+func inCompiledClasses(at Site, targets []Site) []Site {
+	var placed []Site
+	for _, target := range targets {
+		if _, isClassFile := target.Language.(lang.FileNamer); isClassFile && target.WholeFile {
+			outline := target.Syntax().Outline
+			if i := slices.IndexFunc(outline, func(d *source.Decl) bool { return d.Name == at.Word() }); i >= 0 {
+				target = target.Moved(outline[i].At)
+			}
+		}
+		placed = append(placed, target)
+	}
+	return placed
 }
 
 // withOwnName drops what an alias stands for, where a server gives that beside the alias.

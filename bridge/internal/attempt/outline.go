@@ -12,7 +12,7 @@ import (
 // NeedsServerOutline reports whether a file's own syntax is not enough for its outline.
 func NeedsServerOutline(s *workspace.Source) bool {
 	syntax := s.Syntax()
-	isHarmless := s.Traits().ExactParser || s.Traits().Macros && syntax.HasErrorsOnlyInBodies()
+	isHarmless := s.Traits().ExactParser || s.Traits().Macros && syntax.HasErrorsOnlyInFunctions()
 	return s.Memo.Load() == nil && (!syntax.Parsed || len(syntax.Errors) > 0 && !isHarmless)
 }
 

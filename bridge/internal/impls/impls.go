@@ -130,10 +130,27 @@ func literals(a *attempt.Attempt, sym *symbol.Symbol) []site {
 	if !sym.Traits().LiteralsImplement {
 		return nil
 	}
+	if sym.Traits().Nominal {
+		noteLambdas(a, sym)
+		return nil
+	}
 	a.OpenAll(sym.Language(), sym.Name)
 	return attempt.Keep(a.Implementations(sym.Site), func(at site) bool {
 		return !at.Ignored && !sym.IsAmong(at) && (at.Word() == sym.Name || a.DeclAt(at).Is(source.Class, source.Interface))
 	})
+}
+
+// noteLambdas tells of the implementations that declare nothing, and so cannot be listed.
+func noteLambdas(a *attempt.Attempt, sym *symbol.Symbol) {
+	if !sym.Is(source.Interface) && !sym.Parent.Is(source.Interface) || sym.Site.Outside {
+		return
+	}
+	lambdas := attempt.Keep(a.Implementations(sym.Site), func(at site) bool {
+		return !at.Ignored && at.Word() != sym.Name && a.Outline(at.Source).DeclAt(at.Offset) == nil
+	})
+	if len(lambdas) > 0 {
+		a.Note("lambdas implement %s too (%d), the first at %s", sym.Name, len(lambdas), lambdas[0])
+	}
 }
 
 func reportUnresolvedBases(a *attempt.Attempt, classes []site) {

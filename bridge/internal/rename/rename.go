@@ -275,6 +275,7 @@ func (r *renaming) renameFile(plan *edit.Plan) {
 	if namer, ok := r.Symbol.Site.Language.(lang.FileNamer); ok && r.members != nil {
 		if to := namer.FileFor(r.Symbol.ForRules(), r.new); to != r.Symbol.Site.Path {
 			plan.To(r.Symbol.Site.Source).NewPath = to
+			r.a.Note("its file is renamed too, to %s", to)
 		}
 	}
 }

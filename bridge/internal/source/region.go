@@ -31,13 +31,14 @@ func (f *File) IsIn(kind RegionKind, offset int) bool {
 	return slices.ContainsFunc(f.Regions, func(r Region) bool { return r.Kind == kind && r.Contains(offset) })
 }
 
-// HasErrorsOnlyInBodies reports whether each syntax error lies inside the body of a
-// function, where it hides no symbol.
-func (f *File) HasErrorsOnlyInBodies() bool {
+// HasErrorsOnlyInFunctions reports whether each syntax error lies inside a
+// function and apart from its name, where it hides no symbol.
+func (f *File) HasErrorsOnlyInFunctions() bool {
 	return !slices.ContainsFunc(f.Errors, func(e Span) bool {
-		hasItInBody := func(d *Decl) bool {
-			return (d.Callable || d.Is(Test)) && d.HeaderEnd > 0 && d.HeaderEnd < e.Start && e.End < d.End
+		holdsIt := func(d *Decl) bool {
+			isAfterName := d.At+len(d.Name) < e.Start && e.End < d.End
+			return d.Callable && (isAfterName || e.End < d.Head) || d.Is(Test) && e.End < d.End
 		}
-		return f.Outline.Around(e.Start, hasItInBody) == nil
+		return f.Outline.Around(e.Start, holdsIt) == nil
 	})
 }

@@ -58,12 +58,12 @@ func (r *reader) bestTree(file string, code tokens) *treesitter.Tree {
 	} else if path.Ext(file) == ".h" {
 		grammars = append(grammars, cGrammar)
 	}
-	readings := []tokens{withoutDecorations(code)}
-	if len(readings[0]) < len(code) {
-		readings = append(readings, code)
-	}
+	readings := []tokens{withoutDecorations(code, false), withoutDecorations(code, true), code}
 	var best *treesitter.Tree
-	for _, reading := range readings {
+	for i, reading := range readings {
+		if i > 0 && len(reading) == len(readings[0]) {
+			continue
+		}
 		for _, grammar := range grammars {
 			tree, err := grammar.Parse(r.only(reading))
 			if err != nil || len(tree.Errors) == 0 {

@@ -21,9 +21,15 @@ type reader struct {
 	file *source.File
 }
 
+// withoutSafe blanks a keyword of Rust 1.82 that tree-sitter-rust 0.24 does not know.
+var withoutSafe = strings.NewReplacer(" safe fn ", "      fn ", " safe static ", "      static ")
+
 // Parse implements [lang.Language].
 func (l Language) Parse(path string, src []byte) *source.File {
 	tree, err := grammar.Parse(src)
+	if err == nil && len(tree.Errors) > 0 && bytes.Contains(src, []byte("safe ")) {
+		tree, err = grammar.Parse([]byte(withoutSafe.Replace(string(src))))
+	}
 	if err != nil {
 		return l.Language.Parse(path, src)
 	}
