@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [optional, corpus, release]
+  build-tags: [compiled, optional, corpus, release]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]

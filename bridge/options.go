@@ -39,6 +39,7 @@ func (o Options) Resolved() (Options, error) {
 }
 
 var toolchainVariable = regexp.MustCompile(`^(GO(ARCH|OS|ROOT|PATH|FLAGS|WORK|ENV|MODCACHE|PROXY|PRIVATE|TOOLCHAIN|EXPERIMENT|111MODULE|PACKAGESDRIVER)|` +
+	`JAVA_HOME|CARGO_HOME|RUSTUP_TOOLCHAIN|RUSTFLAGS|RUST_SRC_PATH|` +
 	`CGO_\w+|CC|HOME|VIRTUAL_ENV|CONDA_PREFIX|WORKON_HOME|POETRY_(VIRTUALENVS_PATH|CACHE_DIR|CONFIG_DIR)|PYENV_VERSION|PYTHON(PATH|HOME)|NODE_(PATH|OPTIONS)|CARGO_HOME|RUSTUP_\w+)=.`)
 
 // toolchain describes all that decides how servers behave.
@@ -74,6 +75,10 @@ func runtimesOf(language string) []string {
 		return []string{"node", "python3"}
 	case "typescript":
 		return []string{"node"}
+	case "rust":
+		return []string{"cargo"}
+	case "java":
+		return []string{"java"}
 	}
-	return []string{"go", "node", "python3"}
+	return []string{"go", "node", "python3", "cargo", "java"}
 }

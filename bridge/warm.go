@@ -11,6 +11,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/memory"
+	"github.com/lspbridge/lspbridge/bridge/internal/servers"
 	"github.com/lspbridge/lspbridge/bridge/internal/warmup"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
@@ -115,7 +116,11 @@ func (s *session) warm(ctx context.Context, r Request) (*format.WorkspaceStatus,
 		}
 	}
 	status.Problems = slices.DeleteFunc(slices.Clone(probed.Answer.Notes), func(note string) bool {
-		return slices.ContainsFunc(status.Servers, func(s format.ServerStatus) bool { return strings.HasPrefix(note, s.Language+": ") })
+		return slices.ContainsFunc(status.Servers, func(s format.ServerStatus) bool {
+			// A server that is limited has loaded all the same, so only a check of everything minds.
+			isLimit := slices.Contains(s.Environment, servers.CaveatMark+note) && !r.EveryLanguage
+			return isLimit || strings.HasPrefix(note, s.Language+": ")
+		})
 	})
 	return status, nil
 }

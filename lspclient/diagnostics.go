@@ -173,7 +173,7 @@ func (c *Client) javaDiagnostics(ctx context.Context, doc Document) ([]Diagnosti
 	const inNoProject = "16"
 	found := c.toDiagnostics(doc, pushed.Diagnostics)
 	if slices.ContainsFunc(found, func(d Diagnostic) bool { return d.Code == inNoProject }) {
-		return nil, errors.New("the build includes no such source folder, so the file cannot be checked")
+		return nil, errors.New("the build leaves the file out, so it cannot be checked")
 	}
 	return found, nil
 }

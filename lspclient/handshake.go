@@ -77,6 +77,9 @@ func (c *Client) initialize(ctx context.Context) error {
 	c.offers = result.Capabilities
 	c.dialect.UTF8 = c.offers["positionEncoding"] == "utf-8"
 	c.version = cmp.Or(c.launch.Version, result.ServerInfo.Version)
+	if _, rest, isClangd := strings.Cut(c.version, "clangd version "); isClangd { // It adds its vendor and platform.
+		c.version, _, _ = strings.Cut(rest, " ")
+	}
 	if err := c.notify(protocol.MethodInitialized, object{}); err != nil {
 		return err
 	}

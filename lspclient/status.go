@@ -3,6 +3,7 @@ package lspclient
 import (
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -81,12 +82,24 @@ func (c *Client) LoadFailure(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	// After a failure of Gradle, jdtls 1.57 reports no error and has no sources.
-	var reply struct {
-		Data []any `json:"data"`
-	}
-	err := c.request(ctx, protocol.MethodWorkspaceExecuteCommand, object{"command": "java.project.listSourcePaths"}, &reply)
-	if err == nil && len(reply.Data) == 0 {
+	folders, err := c.SourceFolders(ctx)
+	if err == nil && len(folders) == 0 {
 		return "it gave no source folders", nil
 	}
 	return "", err
+}
+
+// SourceFolders returns the folders whose files jdtls compiles.
+func (c *Client) SourceFolders(ctx context.Context) ([]string, error) {
+	var reply struct {
+		Data []struct {
+			Path string `json:"path"`
+		} `json:"data"`
+	}
+	err := c.request(ctx, protocol.MethodWorkspaceExecuteCommand, object{"command": "java.project.listSourcePaths"}, &reply)
+	var folders []string
+	for _, folder := range reply.Data {
+		folders = append(folders, c.launch.ProjectPath(filepath.Clean(folder.Path)))
+	}
+	return folders, err
 }

@@ -18,6 +18,8 @@ type language struct {
 	base string
 	// user returns a file for a folder that calls target once, on line 4.
 	user func(folder string) string
+	// oddName is a format for the oddest name that a file may have, where not all are allowed.
+	oddName string
 }
 
 var languages = []language{
@@ -104,54 +106,54 @@ func seesEveryWrite(t *testing.T, l language) {
 	}
 }
 
-func TestSubtleChangesAreSeen(t *testing.T) {
-	eachServer(t, func(t *testing.T, l language) {
-		for _, mode := range []string{"--no-watch=false", "--no-watch"} {
-			p := l.project(t)
-			p.flags = append(p.flags, mode)
-			file, moved := "app/use"+l.ending, "app/moved"+l.ending
-			p.write(file, l.user("app")+"\n")
-			old := time.Now().Add(-time.Hour)
-			p.must(os.Chtimes(p.path(file), old, old))
-			p.commit()
-			p.wantReferences("Target", file+":4")
+func TestSubtleChangesAreSeen(t *testing.T) { eachServer(t, seesSubtleChanges) }
 
-			p.write(file, "\n"+l.user("app")) // the same size
-			p.must(os.Chtimes(p.path(file), old, old))
-			p.wantTargetUsedAt(file + ":5")
+func seesSubtleChanges(t *testing.T, l language) {
+	for _, mode := range []string{"--no-watch=false", "--no-watch"} {
+		p := l.project(t)
+		p.flags = append(p.flags, mode)
+		file, moved := "app/use"+l.ending, "app/moved"+l.ending
+		p.write(file, l.user("app")+"\n")
+		old := time.Now().Add(-time.Hour)
+		p.must(os.Chtimes(p.path(file), old, old))
+		p.commit()
+		p.wantReferences("Target", file+":4")
 
-			p.git("checkout", "-qb", "other")
-			p.must(os.Rename(p.path(file), p.path(moved)))
-			p.wantTargetUsedAt(moved + ":5")
-			p.commit()
-			p.git("checkout", "-q", "-")
-			p.wantTargetUsedAt(file + ":4")
+		p.write(file, "\n"+l.user("app")) // the same size
+		p.must(os.Chtimes(p.path(file), old, old))
+		p.wantTargetUsedAt(file + ":5")
 
-			p.write(".gitignore", "use.*\n")
-			p.git("rm", "-q", "--cached", file)
-			p.wantTargetUsedAt("")
-		}
-	})
+		p.git("checkout", "-qb", "other")
+		p.must(os.Rename(p.path(file), p.path(moved)))
+		p.wantTargetUsedAt(moved + ":5")
+		p.commit()
+		p.git("checkout", "-q", "-")
+		p.wantTargetUsedAt(file + ":4")
+
+		p.write(".gitignore", "use.*\n")
+		p.git("rm", "-q", "--cached", file)
+		p.wantTargetUsedAt("")
+	}
 }
 
-func TestFirstAnswerIsTheSettledOne(t *testing.T) {
-	eachServer(t, func(t *testing.T, l language) {
-		// The root has a space, "#", "%" and an accent, and is reached through a link.
-		p := newProjectAt(t, "my #1 100% café", l.base)
-		p.must(os.Symlink(p.root, p.path("../link")))
-		p.flags = []string{"--server", l.server, "--root", p.path("../link")}
-		var want []string
-		for i := range 7 {
-			file := fmt.Sprintf("p%d/naïve (%d)+@%s", i, i, l.ending)
-			p.write(file, l.user(fmt.Sprint("p", i)))
-			want = append(want, file+":4")
-		}
-		p.wantReferences("Target", sorted(want...))
-		first := p.run("refs", "Target", "--no-daemon")
-		if settled := p.run("refs", "Target", "--path", "./lib"); first != settled {
-			t.Errorf("cold, in process:\n%+v\nwarm, in the daemon:\n%+v", first, settled)
-		}
-	})
+func TestFirstAnswerIsTheSettledOne(t *testing.T) { eachServer(t, answersFullyAtFirst) }
+
+func answersFullyAtFirst(t *testing.T, l language) {
+	// The root has a space, "#", "%" and an accent, and is reached through a link.
+	p := newProjectAt(t, "my #1 100% café", l.base)
+	p.must(os.Symlink(p.root, p.path("../link")))
+	p.flags = []string{"--server", l.server, "--root", p.path("../link")}
+	var want []string
+	for i := range 7 {
+		file := fmt.Sprintf("p%d/naïve (%d)+@%s", i, i, l.ending)
+		p.write(file, l.user(fmt.Sprint("p", i)))
+		want = append(want, file+":4")
+	}
+	p.wantReferences("Target", sorted(want...))
+	first := p.run("refs", "Target", "--no-daemon")
+	if settled := p.run("refs", "Target", "--path", "./lib"); first != settled {
+		t.Errorf("cold, in process:\n%+v\nwarm, in the daemon:\n%+v", first, settled)
+	}
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

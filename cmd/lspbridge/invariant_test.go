@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +20,11 @@ import (
 type piece struct{ line, verdicts string }
 
 type generator struct {
+	// STEM in the head stands for the name of each file.
 	library, head, foot string
 	pieces              []piece
+	// inLibrary are the verdicts there, unless they are the usual ones.
+	inLibrary []format.Verdict
 }
 
 var generators = map[string]generator{
@@ -57,7 +61,7 @@ var wholeWord = regexp.MustCompile(`\bitem\b`)
 
 // generate writes a random file, and returns the verdict for each "path:line:column".
 func (g generator) generate(p *project, random *rand.Rand, file string) map[string]string {
-	content, verdicts := g.head, []string{}
+	content, verdicts := strings.ReplaceAll(g.head, "STEM", strings.TrimSuffix(path.Base(file), path.Ext(file))), []string{}
 	for range random.IntN(6) {
 		chosen := g.pieces[random.IntN(len(g.pieces))]
 		content, verdicts = content+chosen.line+"\n", append(verdicts, strings.Fields(chosen.verdicts)...)
@@ -80,6 +84,9 @@ func TestEveryOccurrenceHasItsOneVerdict(t *testing.T) { eachServer(t, givesEach
 
 func givesEachVerdict(t *testing.T, l language) {
 	g, random := generators[l.ending], rand.New(rand.NewPCG(7, 11))
+	if g.inLibrary == nil {
+		g.inLibrary = []format.Verdict{"declaration", "related", "other"}
+	}
 	p := l.project(t)
 	p.write("lib/lib"+l.ending, g.library)
 	p.write(".hidden/notes.md", "an item\n")
@@ -107,7 +114,7 @@ func givesEachVerdict(t *testing.T, l language) {
 				got[fmt.Sprintf("%s:%d:%d", h.Path, h.Line, h.Column)] += string(h.Verdict)
 			}
 		}
-		if !maps.Equal(got, want) || !a.Complete || !slices.Equal(inLibrary, []format.Verdict{"declaration", "related", "other"}) {
+		if !maps.Equal(got, want) || !a.Complete || !slices.Equal(inLibrary, g.inLibrary) {
 			t.Fatalf("got  %v\nwant %v\nin the library %v; notes %q", got, want, inLibrary, a.Notes)
 		}
 	}

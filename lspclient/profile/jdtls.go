@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -77,6 +78,10 @@ func configureJdtls(l *Launch, p Project) error {
 	if prefix := prefixOf(l.Command[0]); exists(filepath.Join(prefix, "conda-meta")) {
 		l.Env = append(l.Env, "CONDA_PREFIX="+prefix)
 	}
+	// In the locale C, Java cannot open a file with an accent in its name.
+	if locale := cmp.Or(p.Getenv("LC_ALL"), p.Getenv("LC_CTYPE"), p.Getenv("LANG")); !strings.Contains(strings.ToUpper(locale), "UTF") {
+		l.Env = append(l.Env, "LC_ALL=C.UTF-8")
+	}
 	l.Libraries = filepath.Join(p.CacheDir, "java-libraries")
 	hasBuild := slices.ContainsFunc(p.Markers, func(marker string) bool { return slices.Contains(javaBuildFiles, path.Base(marker)) })
 	if !hasBuild {
@@ -111,9 +116,9 @@ func launchOnCopy(l *Launch, p Project, files []string, importsBuilds bool) erro
 	if err := l.makeScratch(p); err != nil {
 		return err
 	}
-	l.Folder, l.Original = filepath.Join(l.Scratch, "copy", filepath.Base(p.Root)), p.Root
+	l.Folder, l.Original = filepath.Join(l.Scratch, "project"), p.Root
 	l.Command = append(slices.Clip(l.Command),
-		"--jvm-arg=-Xms100m", "--jvm-arg=-XX:+UseSerialGC",
+		"--jvm-arg=-Xms100m", "--jvm-arg=-XX:+UseSerialGC", "--jvm-arg=-XX:TieredStopAtLevel=1",
 		// In jdtls 1.57 a search holds a thread of this pool while it waits for the indexer, which
 		// needs one too. With the default size on two cores, that never ends.
 		"--jvm-arg=-Djava.util.concurrent.ForkJoinPool.common.parallelism=32",

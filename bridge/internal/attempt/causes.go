@@ -1,6 +1,7 @@
 package attempt
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -17,7 +18,7 @@ func (a *Attempt) checkProject(lease *servers.Lease, s *workspace.Source) error 
 	if _, isSound := lease.Memo.Load(key); isSound {
 		return nil
 	}
-	err := lease.CheckProject(a.ctx, s)
+	err := cmp.Or(lease.CheckProject(a.ctx, s), lease.CheckSourceFolder(a.ctx, s))
 	if err == nil {
 		lease.Memo.Store(key, nil)
 	}

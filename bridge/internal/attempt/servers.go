@@ -104,7 +104,11 @@ func (a *Attempt) Start(language string) bool {
 }
 
 // Unavailable says why a language cannot be served, without starting anything.
-func (a *Attempt) Unavailable(language string) error { return a.Servers.Available(a.ctx, language) }
+func (a *Attempt) Unavailable(language string) error {
+	return Remember(a, unavailableKey{language}, func() failure { return failure{a.Servers.Available(a.question, language)} }).err
+}
+
+type unavailableKey struct{ language string }
 
 // server returns the server that can resolve names in a file, with the file and
 // those that give it its project open, if it needs that.
@@ -226,6 +230,15 @@ func (a *Attempt) knowsTypeHierarchy(lease *servers.Lease, s *workspace.Source) 
 func (a *Attempt) ListsAllReferences(s *workspace.Source) bool {
 	profile := a.Servers.Profile(s.LanguageName())
 	return profile != nil && !profile.PartialReferences && !a.View(s).Loose
+}
+
+// IsPassedOver reports whether a file's server leaves it out of every search.
+func (a *Attempt) IsPassedOver(s *workspace.Source) bool {
+	if !s.Traits().Nominal || !a.ListsAllReferences(s) {
+		return false
+	}
+	lease, err := a.server(s)
+	return err != nil || lease.CheckSourceFolder(a.ctx, s) != nil
 }
 
 // OpensFiles reports whether a file's server passes over files that are not open.

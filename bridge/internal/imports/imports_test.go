@@ -70,7 +70,9 @@ func TestWalk(t *testing.T) {
 			files: []string{".gitignore: made.py", "made.py: import m", "a.py: import made"}},
 		{why: "an unreadable file may import anything", changed: "m.py", want: "wide.py a.py",
 			files: []string{"wide.py: \xff\xfex\x00", "a.py: import wide", "apart.py:"}},
-		{why: "a language with no rule", changed: "a.h", want: "b.c sub/c.c", files: []string{"b.c:", "sub/c.c:", "d.py:"}},
+		{why: "a language with no rule", changed: "a.rb", want: "b.rb sub/c.rb", files: []string{"b.rb:", "sub/c.rb:", "d.py:"}},
+		{why: "headers", changed: "inc/a.h", want: "any.c b.h sub/c.c",
+			files: []string{`b.h: #include <lib/a.h>`, `sub/c.c: #include "../b.h"`, `any.c: #include CHOSEN`, `apart.c: // #include "a.h"`}},
 		{why: "prose", changed: "m.md", files: []string{"a.py: import m", "b.c:"}},
 	})
 }

@@ -108,7 +108,7 @@ func Find(a *attempt.Attempt, sym *symbol.Symbol) *Search {
 		if _, done := s.Verdicts[at]; done {
 			continue
 		}
-		wouldBeListed := reliable && a.View(at.Source) == home
+		wouldBeListed := reliable && a.View(at.Source) == home && !a.IsPassedOver(at.Source)
 		switch {
 		case s.belongsToLibrary(at, wouldBeListed):
 			s.Verdicts[at] = Classification{Verdict: format.Other}

@@ -67,6 +67,11 @@ func (s *Set) IsConfigured(language string) bool {
 	return slices.Contains(s.config.Custom, s.Profile(language))
 }
 
+// IsOff reports whether a language has a server that the user must first choose.
+func (s *Set) IsOff(language string) bool {
+	return s.Profile(language) == nil && slices.ContainsFunc(s.profiles, func(p *profile.Profile) bool { return p.Language == language })
+}
+
 func (s *Set) noServer(language string) error {
 	for _, p := range s.profiles {
 		if p.Language == language {

@@ -40,14 +40,21 @@ func newLease(ctx context.Context, state *syncState) (*Lease, error) {
 
 // BlindSpots are notes on what the server cannot see: a change in some places, or a part of the build.
 func (l *Lease) BlindSpots() []string {
-	notes := l.server.outside.blindSpots()
-	if caveat := l.Launch().Caveat; caveat != "" {
-		notes = append(notes, caveat)
+	return append(l.server.outside.blindSpots(), caveats(l.Client)...)
+}
+
+// CaveatMark begins each finding about a server that works with less than a whole build.
+const CaveatMark = "limited: "
+
+func caveats(client *lspclient.Client) (all []string) {
+	launch := client.Launch()
+	if launch.Caveat != "" {
+		all = append(all, launch.Caveat)
 	}
-	if trouble, failed := l.Trouble(); trouble != "" && !failed {
-		notes = append(notes, l.Profile().Name+" says: "+trouble)
+	if trouble, failed := client.Trouble(); trouble != "" && !failed {
+		all = append(all, launch.Profile.Name+" says: "+trouble)
 	}
-	return notes
+	return all
 }
 
 // Profile returns the server's profile.

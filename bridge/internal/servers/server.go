@@ -180,7 +180,11 @@ func (srv *server) mayRead(file string) bool {
 
 // findings describe a running process's surroundings, for people.
 func (srv *server) findings(client *lspclient.Client) []string {
-	return slices.Concat(client.Launch().Findings, srv.outside.findings(), srv.set.navigatorFindings(srv.profile.Language))
+	findings := slices.Concat(client.Launch().Findings, srv.outside.findings(), srv.set.navigatorFindings(srv.profile.Language))
+	for _, caveat := range caveats(client) {
+		findings = append(findings, CaveatMark+caveat)
+	}
+	return findings
 }
 
 func (srv *server) state() string {

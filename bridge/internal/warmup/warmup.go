@@ -36,6 +36,9 @@ const (
 func Servers(a *attempt.Attempt, everyLanguage bool) (*format.Answer, error) {
 	sources := 0
 	byLanguage := map[string][]*workspace.File{}
+	if everyLanguage {
+		reportUnchosen(a)
+	}
 	for _, f := range a.Snapshot.Files {
 		if f.Language != nil && !f.Ignored && a.Servers.Profile(f.LanguageName()) != nil {
 			byLanguage[f.LanguageName()] = append(byLanguage[f.LanguageName()], f)
@@ -66,6 +69,20 @@ func Servers(a *attempt.Attempt, everyLanguage bool) (*format.Answer, error) {
 		a.Note("%s: %s", language, outcome)
 	})
 	return &format.Answer{}, nil
+}
+
+// reportUnchosen says how to switch on the server of each language that is not rare.
+func reportUnchosen(a *attempt.Attempt) {
+	files := attempt.Keep(a.Snapshot.Code(), func(f *workspace.File) bool { return !f.Ignored })
+	counts := map[string]int{}
+	for _, f := range files {
+		counts[f.LanguageName()]++
+	}
+	for language, count := range counts {
+		if a.Servers.IsOff(language) && !isRare(count, len(files)) {
+			a.Gap(a.Unavailable(language).Error())
+		}
+	}
 }
 
 // isRare reports whether a language has so few of the source files that its server

@@ -17,6 +17,13 @@ var script = New("script", Lexicon{
 	Quotes: append([]Quote{{Mark: "`", Multiline: true, Hole: "${"}}, PlainQuotes...),
 }, lang.Traits{BasesInHeader: true, DecoratorMarks: []string{"@"}})
 
+var (
+	withLifetimes = New("lifetimes", Lexicon{
+		LineComment: "//", Quotes: []Quote{{Mark: `"`, Multiline: true}, {Mark: `'`}}, Lifetimes: true, Keywords: []string{"impl", "for"},
+	}, lang.Traits{DecoratorMarks: []string{"#["}})
+	withTemplates = New("templates", Lexicon{Quotes: PlainQuotes}, lang.Traits{DecoratorMarks: []string{"template"}})
+)
+
 func TestText(t *testing.T) {
 	langtest.Run(t, script, langtest.Code, []langtest.Case{
 		{Source: "yes1 // no1\n/* no2 */ 'no3\\'' yes2", Want: "yes1 yes2"},
@@ -24,10 +31,10 @@ func TestText(t *testing.T) {
 		{Source: "x = /no1'[/]/; yes1 / yes2 / 2", Want: "yes1 yes2"},
 		{Source: "<p>don't {yes1}</p>\nyes2", Want: "yes1 yes2"},
 	})
-	langtest.Run(t, Known()[".rs"], langtest.Code, []langtest.Case{
+	langtest.Run(t, withLifetimes, langtest.Code, []langtest.Case{
 		{Source: "fn f<'a>(yes1: &'a T) { ('\"', yes2, r#\"no1 \" no2\"#, \"no3\nno4\", yes3) }", Want: "yes1 yes2 yes3"},
 	})
-	langtest.Run(t, Known()[".c"], langtest.Code, []langtest.Case{{Source: "1'000 + yes1 + 2'000", Want: "yes1"}})
+	langtest.Run(t, withTemplates, langtest.Code, []langtest.Case{{Source: "1'000 + yes1 + 2'000", Want: "yes1"}})
 	langtest.Run(t, Known()[".rb"], langtest.Code, []langtest.Case{{Source: "# no1\n\"#{yes1}\"", Want: "yes1"}})
 }
 
@@ -71,10 +78,10 @@ func TestServerOutline(t *testing.T) {
 				symbol(class, "run", "function", "run", "run", ") }",
 					symbol(class, "go() callback", "function", "() =>", "()", "y }", symbol(class, "y", "variable", "y }", "y", "let y")))),
 		}, "2-5 class A <B @sealed\n4-4 method A.run\n4-4 variable A.run.y local"},
-		{Known()[".rs"], rust, []source.Symbol{
+		{withLifetimes, rust, []source.Symbol{
 			symbol(rust, "impl Shape for Square", "object", "///", "Square", "}", symbol(rust, "area", "function", "fn", "area", "{}")),
 		}, "2-5 impl Square <Shape @#[inline]\n4-4 method Square.area"},
-		{Known()[".cc"], cpp, []source.Symbol{symbol(cpp, "Square::area", "method", "int", "area", "}")}, "1-2 method Square.area @template <class T>"},
+		{withTemplates, cpp, []source.Symbol{symbol(cpp, "Square::area", "method", "int", "area", "}")}, "1-2 method Square.area @template <class T>"},
 	} {
 		src := []byte(c.src)
 		if got := langtest.Decls(c.language.ServerOutline(c.language.Parse("", src), src, c.symbols), src); got != c.want {
@@ -90,7 +97,7 @@ func TestTextsNeverOverlap(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		src := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
-		for _, language := range []Language{script, Known()[".rs"]} {
+		for _, language := range []Language{script, withLifetimes} {
 			end := 0
 			for _, text := range language.Parse("", []byte(src)).Texts {
 				if text.Start < end || text.End < text.Start || text.End > len(src) {

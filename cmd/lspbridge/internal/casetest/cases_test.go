@@ -35,19 +35,23 @@ func TestCases(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs language servers")
 	}
-	bin := t.TempDir()
-	must(0, testbuild.Programs(bin, "lspbridge"))
 	virtualEnv := must(toolcache.VirtualEnv(t.Context(), pythonPackages))
 	modules := must(toolcache.NodeModules(t.Context(), []string{"typescript@7.1.2"}))
 	frameworks := must(toolcache.NodeModules(t.Context(), []string{"vue@3.5.48", "svelte@5.63.0"}))
-	config := filepath.Join(bin, "config.toml")
-	must(0, os.WriteFile(config, nil, 0o600))
-	env := append(os.Environ(),
-		"PATH="+strings.Join([]string{bin, filepath.Join(virtualEnv, "bin"), os.Getenv("PATH")}, ":"),
-		"VIRTUAL_ENV="+virtualEnv, "TSC="+filepath.Join(modules, ".bin", "tsc"), "FRAMEWORKS="+frameworks, "LSPBRIDGE_CONFIG="+config,
+	runCases(t, "testdata/*.txtar", "", filepath.Join(virtualEnv, "bin")+":"+os.Getenv("PATH"),
+		"VIRTUAL_ENV="+virtualEnv, "TSC="+filepath.Join(modules, ".bin", "tsc"), "FRAMEWORKS="+frameworks,
 		"PYTHONDONTWRITEBYTECODE=1", "PYTEST_ADDOPTS=-q -p no:cacheprovider")
+}
 
-	files := must(filepath.Glob("testdata/*.txtar"))
+// runCases takes the user's configuration, the PATH, and more variables.
+func runCases(t *testing.T, pattern, configuration, path string, variables ...string) {
+	bin := t.TempDir()
+	must(0, testbuild.Programs(bin, "lspbridge"))
+	config := filepath.Join(bin, "config.toml")
+	must(0, os.WriteFile(config, []byte(configuration), 0o600))
+	env := slices.Concat(os.Environ(), variables, []string{"PATH=" + bin + ":" + path, "LSPBRIDGE_CONFIG=" + config})
+
+	files := must(filepath.Glob(pattern))
 	if len(files) == 0 {
 		t.Fatal("no cases")
 	}
