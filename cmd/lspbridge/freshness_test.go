@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -145,7 +146,7 @@ func answersFullyAtFirst(t *testing.T, l language) {
 	p.flags = []string{"--server", l.server, "--root", p.path("../link")}
 	var want []string
 	for i := range 7 {
-		file := fmt.Sprintf("p%d/naïve (%d)+@%s", i, i, l.ending)
+		file := fmt.Sprintf(cmp.Or(l.oddName, "p%d/naïve (%d)+@%s"), i, i, l.ending)
 		p.write(file, l.user(fmt.Sprint("p", i)))
 		want = append(want, file+":4")
 	}

@@ -35,7 +35,13 @@ func (s Site) Word() string {
 	if spelling, ok := s.Spelling(); ok {
 		return spelling.Name
 	}
-	return source.WordAt(s.Bytes(), s.Offset)
+	word := source.WordAt(s.Bytes(), s.Offset)
+	if strings.HasSuffix(word, "$") { // In "{:width$}" that mark is no part of the name.
+		if quoted, _ := s.Syntax().QuotedNameAt(s.Offset); quoted.Lookup == source.AsHole {
+			return quoted.In(s.Bytes())
+		}
+	}
+	return word
 }
 
 // IsWhole reports whether a name is the whole identifier at the site. The "id" of

@@ -179,6 +179,8 @@ func (r *renaming) checkName(sym *symbol.Symbol, roles source.Role) error {
 		return errors.New("the new name is the same as the old one")
 	case sym.Site.Word() == "" && !isAlias(sym):
 		return fmt.Errorf("%s is a string, not a name; edit it as text", d.Name)
+	case d.Is(source.Module) && sym.Traits().Nominal:
+		return fmt.Errorf("the module %s is named after its file, and moving %s files is not supported", d.Name, sym.Language())
 	case d.Namesake:
 		return fmt.Errorf("a %s has the name of its type; rename %s", d.Kind, d.Owner)
 	case d.Implicit:

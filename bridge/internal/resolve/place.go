@@ -44,6 +44,10 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		if len(targets) == 0 && outline.DeclAt(at.Offset) != nil {
 			targets = []site{at}
 		}
+		// A field can be given by its name, and a variable only by its place.
+		if len(targets) > 1 && at.Has(source.Shorthand) && at.Traits().FieldShorthands {
+			targets = attempt.Keep(targets, func(t site) bool { return !a.DeclAt(t).Is(source.Field) })
+		}
 		for _, target := range targets {
 			found = append(found, symbol.Declared{Site: target, Decl: a.DeclAt(target)})
 			if !useOf[target].Exists() || at.Has(source.Call) {
