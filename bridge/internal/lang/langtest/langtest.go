@@ -84,11 +84,13 @@ func Having(role source.Role) View {
 
 // Code lists the words that begin with "yes" or "no" and are code. A case puts the
 // first kind in its code, and the second in its comments and strings.
-func Code(file *source.File, src []byte) string {
+func Code(file *source.File, src []byte) string { return markedWords(src, file.IsCode) }
+
+func markedWords(src []byte, isWanted func(offset int) bool) string {
 	var words []string
 	for at := 0; at < len(src); at++ {
 		word := source.WordAt(src, at)
-		if (strings.HasPrefix(word, "yes") || strings.HasPrefix(word, "no")) && file.IsCode(at) {
+		if (strings.HasPrefix(word, "yes") || strings.HasPrefix(word, "no")) && isWanted(at) {
 			words = append(words, word)
 		}
 		at += len(word)

@@ -17,7 +17,7 @@ func isAmongTokens(n *node) bool {
 
 // readItemsIn reads the braces of a macro such as cfg_if! as declarations, if they are that.
 func (r *reader) readItemsIn(tokens *node, parent *source.Decl, around source.Role) bool {
-	if r.src[tokens.Start] != '{' || !holdsItems(tokens) {
+	if r.src[tokens.Start] != '{' || !r.holdsItems(tokens) {
 		return false
 	}
 	inside := tokens.Start + 1
@@ -31,10 +31,11 @@ func (r *reader) readItemsIn(tokens *node, parent *source.Decl, around source.Ro
 }
 
 // holdsItems spares most tokens a second parse. Those in a macro's own rules declare nothing yet.
-func holdsItems(tokens *node) bool {
+func (r *reader) holdsItems(tokens *node) bool {
 	outer := tokens
 	for outer.Is("token_tree") {
-		if before := outer.Previous; before.Is("identifier", ">") && outer.Parent.Is("token_tree") {
+		before := outer.Previous
+		if before.Is("identifier", ">") && r.tokenText(before) != "else" && outer.Parent.Is("token_tree") {
 			return false // It is the body of something that was not understood.
 		}
 		outer = outer.Parent
