@@ -34,6 +34,8 @@ var builds = []build{
 	{name: "jansson", isSource: under("src/", ".c", ".h"), prepare: prepareCMake("-DJANSSON_BUILD_DOCS=OFF")},
 	{name: "leveldb", isSource: under("", ".cc", ".h"), prepare: prepareCMake("-DLEVELDB_BUILD_TESTS=OFF", "-DLEVELDB_BUILD_BENCHMARKS=OFF")},
 	{name: "jsoup", server: "java=jdtls", isSource: under("src/", ".java"), prepare: prepareMaven},
+	{name: "reka", isSource: under("src/", ".vue", ".ts"), prepare: prepareVue},
+	{name: "dataframe", isSource: under("", ".svelte", ".ts"), prepare: prepareSvelte},
 }
 
 func under(folder string, endings ...string) func(string) bool {

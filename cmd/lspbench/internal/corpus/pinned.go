@@ -72,6 +72,7 @@ var unscored = []pin{
 	}},
 	{Corpus: Corpus{Name: "jsoup", Version: "1.21.2", Language: Java}, pkg: "org.jsoup:jsoup", keep: only("org/"),
 		add: map[string]string{"pom.xml": jsoupBuild}},
+	reka, dataframe,
 }
 
 const jsoupBuild = `<project>
