@@ -11,6 +11,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
+	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
 
@@ -158,4 +159,17 @@ func (r *renaming) addSharers(search *refs.Search) {
 			}
 		}
 	}
+}
+
+// importersOfOwner returns some files that import the structural type whose member is renamed.
+// They may depend on its name without spelling it, so no time limit keeps them from being checked.
+func (r *renaming) importersOfOwner() []*workspace.Source {
+	const most = 10
+	owner := r.Symbol.Parent
+	if owner == nil || !owner.Structural {
+		return nil
+	}
+	imports := attempt.Keep(r.a.CodeSites(r.Symbol.Language(), owner.Name), func(at site) bool { return at.Has(source.Imported) })
+	files := attempt.SourcesOf(imports)
+	return files[:min(len(files), most)]
 }

@@ -269,6 +269,7 @@ func (r *renaming) plan() *edit.Plan {
 			plan.Affected = append(plan.Affected, at.Source)
 		}
 	}
+	plan.Affected = append(plan.Affected, r.importersOfOwner()...)
 	return plan
 }
 

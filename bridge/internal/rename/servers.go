@@ -86,6 +86,10 @@ func (r *renaming) isAnsweredByFamily(objection error) bool {
 }
 
 func (r *renaming) askServer(at site) error {
+	// Asked at the f of "return {f}", a server renames the variable, and not the key.
+	if r.renamesKey() && at.Has(source.Shorthand) && at.Syntax().KeysBeside(at.Offset) != nil {
+		return nil
+	}
 	proposals, objection := r.a.ProposeRename(at, r.new)
 	for _, p := range proposals {
 		if _, known := r.proposed[p.Site]; !known {

@@ -20,7 +20,7 @@ func (r *renaming) withOwnName(certain []site) []site {
 		// A bare name is a variable that was taken from the member.
 		return attempt.Keep(certain, func(at site) bool {
 			isKey := at.Has(source.Member|source.Key|source.ArgumentLabel) || at.Has(source.Shorthand) && (r.Listed[at] || at.Has(source.Imported))
-			return isKey || !at.IsCode() || r.Verdicts[at].Verdict == format.Declaration || r.RelatedDecls[at]
+			return isKey || r.isBareMember(at) || !at.IsCode() || r.Verdicts[at].Verdict == format.Declaration || r.RelatedDecls[at]
 		})
 	}
 	if !slices.ContainsFunc(certain, r.passesThroughKey) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/lspclient/text"
 )
@@ -50,16 +51,26 @@ func (r *renaming) checkSpellings() error {
 // cannot tell whether its prop or its variable is the symbol.
 func (r *renaming) checkShorthands() error {
 	for _, at := range r.certain() {
-		if s, _ := at.Spelling(); s.Long == nil || !at.Has(source.Shorthand) || r.proposed[at] != "" {
+		if !r.isUnclearShorthand(at) {
 			continue
 		}
 		imports := func(other site) bool { return other.Source == at.Source && other.Has(source.Imported) }
 		if !slices.ContainsFunc(r.certain(), imports) {
-			return fmt.Errorf("the shorthand at %s is both an attribute and a variable, and the server did not say which is %s; write it out and repeat", at, r.old)
+			return fmt.Errorf("the shorthand at %s is both a key and a variable, and the server did not say which is %s; write it out and repeat", at, r.old)
 		}
 		r.proposed[at] = r.old + at.Traits().KeySeparator + r.new
 	}
 	return nil
+}
+
+func (r *renaming) isUnclearShorthand(at site) bool {
+	if !at.Has(source.Shorthand) || r.proposed[at] != "" || !lang.HasTemplate(at.Language, at.Path) {
+		return false
+	}
+	s, _ := at.Spelling()
+	// In a template's "{ size }", the variable may be a member of the component.
+	mayBeOwnMember := r.renamesKey() && at.Source == r.Symbol.Site.Source && !r.Symbol.IsAmong(at) && at.Syntax().KeysBeside(at.Offset) != nil
+	return s.Long != nil || mayBeOwnMember
 }
 
 // followBindings changes a place such as ref="input" exactly when its variable changes.
@@ -74,4 +85,10 @@ func (r *renaming) followBindings() {
 			r.chosen[at] = r.new
 		}
 	}
+}
+
+// isBareMember recognises a template's use of its component's member, which needs no "this".
+func (r *renaming) isBareMember(at site) bool {
+	isPlain := !at.Has(source.Declares | source.Shorthand | source.Imported)
+	return isPlain && lang.HasTemplate(at.Language, at.Path) && slices.Equal(r.a.Targets(at), []site{r.Symbol.Site})
 }

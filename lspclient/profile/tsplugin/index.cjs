@@ -8,6 +8,7 @@
 "use strict";
 
 const { createLanguageServicePlugin } = require("@volar/typescript/lib/quickstart/createLanguageServicePlugin");
+const { withPropDefaults } = require("./defaults.cjs");
 const { shorthandRenames } = require("./shorthands.cjs");
 const svelte = require("./svelte.cjs");
 const vue = require("./vue.cjs");
@@ -26,7 +27,7 @@ module.exports = createLanguageServicePlugin((ts, info) => {
   vue.lendTypes(ts, info.languageServiceHost);
   svelte.isolateShims(info.languageServiceHost);
   const renames = shorthandRenames((location) => vue.shorthandHalf(language, location));
-  info.languageService = renames.inside(info.languageService);
+  info.languageService = renames.inside(withPropDefaults(ts, info.languageService));
   return {
     languagePlugins: [vue.languagePlugin(ts, info, options), svelte.languagePlugin(ts)],
     setup(created) {
