@@ -4,6 +4,7 @@ package casetest
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -23,6 +24,8 @@ import (
 
 // pythonPackages are the libraries that the cases import.
 var pythonPackages = strings.Fields("attrs==26.1.0 django==5.2.20 pydantic==2.14.4 pytest==9.2.0 sqlalchemy==2.1.10")
+
+var slow = flag.Bool("slow", false, `also take the steps that begin with "slow"`)
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -88,7 +91,9 @@ func runCase(t *testing.T, archive *txtar.Archive, env []string) {
 		case "check":
 			p.checks = append(p.checks, command)
 		default:
-			steps = append(steps, strings.TrimSpace(line))
+			if step, isSlow := strings.CutPrefix(strings.TrimSpace(line), "slow "); !isSlow || *slow {
+				steps = append(steps, step)
+			}
 		}
 	}
 	p.shell("git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm case")

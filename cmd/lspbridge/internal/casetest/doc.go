@@ -17,5 +17,7 @@
 //	omits: CMD => PLACES      none is a hit better than possible
 //	says: CMD => REGEXP       the text answer matches
 //
+// A step that begins with "slow " is taken only with the flag -slow.
+//
 // The cases were written by a model.
 package casetest
