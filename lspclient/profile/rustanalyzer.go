@@ -78,6 +78,8 @@ func configureRustAnalyzer(l *Launch, p Project, builds bool) error {
 		"buildScripts": map[string]any{"enable": builds},
 		// Code under a feature that is off would not be resolved.
 		"features": "all",
+		// By default it sets miri too, which hides code that every ordinary build has.
+		"cfgs": []string{"debug_assertions"},
 	}
 	if !leavesLockFile(l.Version) {
 		cargo["extraArgs"] = []string{"--locked"}

@@ -81,6 +81,8 @@ func TestServerOutline(t *testing.T) {
 		{withLifetimes, rust, []source.Symbol{
 			symbol(rust, "impl Shape for Square", "object", "///", "Square", "}", symbol(rust, "area", "function", "fn", "area", "{}")),
 		}, "2-5 impl Square <Shape @#[inline]\n4-4 method Square.area"},
+		// The range that the server gives ends before the name.
+		{withLifetimes, "#[inline]\nfn area() {}", []source.Symbol{{Name: "area", Kind: "function", At: 13}}, "1-2 function area @#[inline]"},
 		{withTemplates, cpp, []source.Symbol{symbol(cpp, "Square::area", "method", "int", "area", "}")}, "1-2 method Square.area @template <class T>"},
 	} {
 		src := []byte(c.src)

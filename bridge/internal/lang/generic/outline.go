@@ -72,7 +72,7 @@ func (o *outliner) named(symbol source.Symbol) *source.Decl {
 	if d.At < 0 || o.file.RoleAt(d.At).Has(source.Imported) {
 		return nil
 	}
-	d.Start = min(d.Start, d.At)
+	d.Start, d.End = min(d.Start, d.At), max(d.End, d.At+len(d.Name))
 	return d
 }
 
@@ -159,7 +159,7 @@ func (o *outliner) findStart(d *source.Decl) {
 	d.Head = d.Start
 	for o.isDecorator(d.Head) {
 		next := o.file.NextCode(o.src, o.find(d.Head, d.End, '\n'))
-		if next > d.At {
+		if next > d.At || next <= d.Head {
 			break
 		}
 		name, _, _ := strings.Cut(string(o.src[d.Head:next]), "(")

@@ -62,8 +62,11 @@ func prepareCargo(w *tree) func() string {
 func prepareCMake(options ...string) func(*tree) func() string {
 	return func(w *tree) func() string {
 		must(0, os.WriteFile(w.Path(".git/info/exclude"), []byte("/build\n"), 0o600))
-		w.exec("cmake", append(options, "-B", "build", "-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")...)
-		return func() string { return w.errorsOf(nil, "cmake", "--build", "build") }
+		return func() string {
+			// A project may copy its headers into the build folder, and only when it is configured.
+			w.exec("cmake", append(options, "-B", "build", "-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")...)
+			return w.errorsOf(nil, "cmake", "--build", "build")
+		}
 	}
 }
 
@@ -184,6 +187,9 @@ func TestRenamesCompile(t *testing.T) {
 			}
 			if undone := b.ask(w, "undo").Edit; !undone.Applied {
 				t.Fatalf("undo: %s", undone.Declined)
+			}
+			if errors := compile(); errors != "" {
+				t.Fatalf("it does not compile after undo: %s", errors)
 			}
 		}
 		t.Log(outcomes)

@@ -68,7 +68,7 @@ var unscored = []pin{
 	{Corpus: Corpus{Name: "jansson", Version: "2.14", Language: C}, pkg: "libjansson4", keep: without("test/suites/valid", "test/suites/invalid")},
 	// Its tests need a copy of GoogleTest that the archive leaves out.
 	{Corpus: Corpus{Name: "leveldb", Version: "1.23", Language: C}, pkg: "libleveldb1d", keep: func(path string) bool {
-		return !strings.Contains(path, "test") && !strings.HasPrefix(path, "benchmarks/")
+		return !strings.Contains(path, "_test.") && !strings.Contains(path, "testutil") && !strings.HasPrefix(path, "benchmarks/")
 	}},
 	{Corpus: Corpus{Name: "jsoup", Version: "1.21.2", Language: Java}, pkg: "org.jsoup:jsoup", keep: only("org/"),
 		add: map[string]string{"pom.xml": jsoupBuild}},
