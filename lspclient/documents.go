@@ -199,11 +199,7 @@ func (c *Client) announce(changes []Change) error {
 		}
 	}
 	errs := []error{c.notify(protocol.MethodWorkspaceDidChangeWatchedFiles, &protocol.DidChangeWatchedFilesParams{Changes: events})}
-	if p.ReparsesOnlyOpened {
-		for path := range d.open {
-			errs = append(errs, c.closeLocked(path))
-		}
-	}
+	errs = append(errs, c.closeOutdatedLocked())
 	for _, change := range changes {
 		if p.OnChange != profile.NoNudge && c.languageID(change.Path) != "" {
 			errs = append(errs, c.showLocked(change.Path))
@@ -222,6 +218,24 @@ func (c *Client) announce(changes []Change) error {
 		}
 		errs = append(errs, c.openLocked(Document{change.Path, text.New(data)}))
 		d.open[change.Path].pinned = change.SameTime
+	}
+	return cmp.Or(errs...)
+}
+
+// CloseOutdated closes every document, if the server would not see in one that another has changed.
+func (c *Client) CloseOutdated() error {
+	c.documents.mu.Lock()
+	defer c.documents.mu.Unlock()
+	return c.closeOutdatedLocked()
+}
+
+func (c *Client) closeOutdatedLocked() error {
+	if !c.launch.Profile.ReparsesOnlyOpened {
+		return nil
+	}
+	var errs []error
+	for path := range c.documents.open {
+		errs = append(errs, c.closeLocked(path))
 	}
 	return cmp.Or(errs...)
 }

@@ -224,7 +224,7 @@ func (t tool) describe(terse bool) mcp.Tool {
 
 // instructions name only the tools that are on.
 func instructions(selected []tool, terse bool) string {
-	text := "Code navigation from language servers for Go, Python, TypeScript and JavaScript."
+	text := "Code navigation from language servers for Go, Python, TypeScript, JavaScript, Vue, Svelte, C, C++, Rust and Java."
 	if terse {
 		return text
 	}

@@ -50,7 +50,8 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "lspbridge",
 		Short: "References, definitions and renames from real language servers",
-		Long: `lspbridge answers questions about Go, Python, TypeScript and JavaScript code.
+		Long: `lspbridge answers questions about code in Go, Python, TypeScript, JavaScript, Vue, Svelte,
+C, C++, Rust and Java.
 
 For a symbol's name, run it in place of grep, not beside it. It runs the same whole-word
 text search over every file (code, comments, strings, docs), then has the compiler sort

@@ -21,7 +21,8 @@ func clangd() *Profile {
 		Extensions:  map[string]string{".c": "c"},
 		RootMarkers: []string{compilationDatabase, flagsFile, ".clangd"},
 		// The background index writes .cache into the project and lags behind edits.
-		Command:     []string{"clangd", "--background-index=false", "--log=error"},
+		// Without dirty headers, the earlier text of one could not be shown to it.
+		Command:     []string{"clangd", "--background-index=false", "--use-dirty-headers", "--log=error"},
 		InstallHint: installHint("apt install clangd", "brew install llvm", "winget install LLVM.clangd"),
 		// Each open file keeps its compiled headers, which can take 100 MB of disk.
 		MaxOpenDocuments:   60,

@@ -71,7 +71,7 @@ func planSymbols(a *attempt.Attempt, symbols []*symbol.Symbol, to string, option
 	m.checkOwn(home.File)
 	p := m.newPart(home.Language)
 	if p == nil || p.before.File(home.Path) == nil {
-		m.decline(place{}, "the imports of %s cannot be rewritten; symbols move only in files that lspbridge parses", home.Path)
+		m.decline(place{}, "the imports of %s cannot be rewritten: the file is not parsed, or its language has no moves", home.Path)
 	}
 	if m.obstacle != nil {
 		return m

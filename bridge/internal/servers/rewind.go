@@ -47,6 +47,7 @@ func (l *Lease) Rewind(ctx context.Context, files []Earlier, ask func()) error {
 				_ = l.Open(Document(f.Now))
 			}
 		}
+		_ = l.CloseOutdated()
 	}()
 	if err := errors.Join(errs...); err != nil {
 		return err
