@@ -62,6 +62,13 @@ func (a *Attempt) Note(format string, args ...any) {
 	}
 }
 
+// HasNote reports whether a remark has been made.
+func (a *Attempt) HasNote(note string) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.Contains(a.notes, note)
+}
+
 // DropNotes takes back the remarks so far, when what they describe will not happen.
 func (a *Attempt) DropNotes() {
 	a.mu.Lock()

@@ -17,6 +17,8 @@ type Shown struct {
 	lease *servers.Lease
 	file  *workspace.Source
 	doc   lspclient.Document
+	// toFile returns where an offset of the probe is in the real file, or false if it is in added code.
+	toFile func(offset int) (int, bool)
 }
 
 // Show has a file's server read a probe in its place while ask runs. No other question
@@ -31,7 +33,8 @@ func (a *Attempt) Show(s *workspace.Source, probe lang.Probe, ask func(shown *Sh
 		err = a.checkProject(lease, s)
 	}
 	if err == nil {
-		shown := &Shown{a, lease, s, lspclient.Document{Path: s.Abs(), Content: text.New(probe.Src)}}
+		doc := lspclient.Document{Path: s.Abs(), Content: text.New(probe.Src)}
+		shown := &Shown{a, lease, s, doc, pastOneAddition(s.Bytes(), probe.Src)}
 		err = lease.Probe(a.ctx, s, shown.doc.Content, func() { ask(shown) })
 	}
 	if err != nil {
@@ -88,22 +91,28 @@ func (p *Shown) sites(locations []lspclient.Location, offset int) []Site {
 	return Unique(found)
 }
 
-// inFile finds a location of the probe in the real file, which lacks one stretch of it.
+// inFile finds a location of the probe in the real file.
 func (p *Shown) inFile(location lspclient.Location, name string) (Site, bool) {
-	actual, probe := p.file.Bytes(), p.doc.Content.Bytes()
+	offset := func(position text.Position) int { return p.doc.Content.PositionOffset(position, p.lease.Dialect()) }
+	start, end := offset(location.Range.Start), offset(location.Range.End)
+	inFile, ok := p.toFile(start)
+	if !ok {
+		return Site{}, false
+	}
+	return siteIn(p.file, source.Span{Start: inFile, End: min(inFile+end-start, len(p.file.Bytes()))}, name), true
+}
+
+// pastOneAddition is [Shown.toFile] for a probe that is the file with one stretch added.
+func pastOneAddition(actual, probe []byte) func(int) (int, bool) {
 	added := source.Span{}
-	for added.Start < len(actual) && actual[added.Start] == probe[added.Start] {
+	for added.Start < min(len(actual), len(probe)) && actual[added.Start] == probe[added.Start] {
 		added.Start++
 	}
 	added.End = added.Start + len(probe) - len(actual)
-	offset := func(position text.Position) int { return p.doc.Content.PositionOffset(position, p.lease.Dialect()) }
-	span := source.Span{Start: offset(location.Range.Start), End: offset(location.Range.End)}
-	if added.Contains(span.Start) {
-		return Site{}, false
+	return func(offset int) (int, bool) {
+		if offset >= added.End {
+			return offset - added.End + added.Start, true
+		}
+		return offset, offset < added.Start
 	}
-	if span.Start >= added.End {
-		span.Start, span.End = span.Start-added.End+added.Start, span.End-added.End+added.Start
-	}
-	span.End = min(span.End, len(actual))
-	return siteIn(p.file, span, name), true
 }

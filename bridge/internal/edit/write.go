@@ -33,7 +33,9 @@ func Write(a *attempt.Attempt, answer *format.Answer, plan *Plan, rewrites []wor
 	answer.Edit.Applied = true
 	after := diagnostics.Inspect(a, made, slices.Concat(before.Tried, created), nil, a.Deadline())
 	for _, note := range append(before.Notes, after.Notes...) {
-		a.Note("while checking for new errors: %s", note)
+		if !a.HasNote(note) {
+			a.Note("while checking for new errors: %s", note)
+		}
 	}
 	answer.Edit.Verified = before.Complete && after.Complete
 	for _, built := range a.Servers.BuiltPackages(a.Snapshot, made.Changed, before.Tried) {

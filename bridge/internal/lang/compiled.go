@@ -37,3 +37,11 @@ type FileNamer interface {
 	// FileFor returns the path that a symbol's file must have once the symbol has a new name.
 	FileFor(sym Symbol, newName string) string
 }
+
+// Expander is a [Language] whose server can show what a use of a macro stands for.
+type Expander interface {
+	// Invocation returns the whole use of a macro, given the offset of the macro's name there.
+	Invocation(file *source.File, src []byte, at int) (source.Span, bool)
+	// Inline returns an expansion as code that can stand in the place of the use.
+	Inline(expansion string, role source.Role) string
+}

@@ -26,6 +26,9 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 	if c, ok := s.throughLinker(target); ok {
 		return c, true
 	}
+	if s.mayBeGenerated(target) {
+		return Classification{Verdict: format.Possible, Reason: whyGenerated, Target: target}, true
+	}
 	if c, ok := s.throughTwin(target); ok {
 		return c, true
 	}

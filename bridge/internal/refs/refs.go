@@ -58,6 +58,7 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, guess Guess) (*format.Answer,
 	}
 	for _, sym := range symbols {
 		search := Find(a, sym)
+		search.ExpandMacros()
 		search.NoteUnseenUses(true)
 		a.OutlineAll(search.Sites(format.Reference, format.Related))
 		sites := search.Sites()

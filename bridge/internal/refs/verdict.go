@@ -35,6 +35,7 @@ const (
 	whyMetaclass   = "a member of a class that makes its class, or that its class makes"
 	whyGuessed     = "on a value whose type is only guessed"
 	whyMacro       = "in the body of a macro, which is not resolved"
+	whyGenerated   = "declared through a macro, which may tie it to the symbol"
 	whyConditional = "not resolved, in code that the build may leave out"
 	whyVariant     = "not resolved, and may take its place in another build"
 	whyLinked      = "through another declaration that may be linked to it"

@@ -101,6 +101,7 @@ func (r *renaming) searchMembers(sym *symbol.Symbol) error {
 		}
 		if !isForeign(r.a, member.Site) && !r.covers(member) {
 			search := refs.Find(r.a, member)
+			search.ExpandMacros()
 			r.merge(search)
 			r.addSharers(search)
 		}

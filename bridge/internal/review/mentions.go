@@ -40,11 +40,10 @@ var (
 )
 
 // IsProse reports whether a file is one that no program takes names from.
-// IsProse reports whether a file is one that no program takes names from.
 func IsProse(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	ending := path.Ext(name)
-	return slices.Contains(proseEndings, ending) || slices.Contains(proseNames, strings.TrimSuffix(name, ending))
+	return slices.Contains(proseEndings, ending) && name != "cmakelists.txt" || slices.Contains(proseNames, strings.TrimSuffix(name, ending))
 }
 
 type mentions struct {
@@ -187,7 +186,7 @@ func (m mentions) inOtherFile(at site) string {
 	line := bytes.TrimSpace(at.Bytes()[lineStart:at.Offset])
 	isHidden := m.sym.Traits().NoLookupByName && lang.IsPrivate(m.sym.Site.Language, m.sym.ForRules())
 	switch {
-	case bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")):
+	case bytes.HasPrefix(line, []byte("#")) && !isDirective(line) || bytes.HasPrefix(line, []byte("//")):
 		return ""
 	case m.followsModule(at):
 		return whyConfig
@@ -197,6 +196,11 @@ func (m mentions) inOtherFile(at site) string {
 		return when(IsDistinctive(m.name) || m.isMember || !follows(at, "."), whyTemplate)
 	}
 	return when(IsDistinctive(m.name) || precedes(at, m.name, "(") || isAfterImport(at), whyConfig)
+}
+
+// isDirective tells a line of a header's template, such as config.h.in, from a comment.
+func isDirective(line []byte) bool {
+	return slices.Contains(strings.Fields("define cmakedefine cmakedefine01 mesondefine undef if ifdef ifndef elif"), source.WordAt(line, 1))
 }
 
 // followsModule recognises "module.name" and "module:name", and the same with a member's owner.
