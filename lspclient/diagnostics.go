@@ -199,6 +199,12 @@ func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnost
 	if err != nil {
 		return nil, err
 	}
+	// Unlike a wait for a push, a request lets the watchdog tell a hung server from a slow one.
+	if c.launch.Profile.ReparsesOnlyOpened {
+		if err := c.request(ctx, protocol.MethodTextDocumentDocumentSymbol, object{"textDocument": c.identifier(doc.Path)}, nil); err != nil {
+			return nil, err
+		}
+	}
 	bound, cancel := context.WithTimeout(ctx, 2*c.watchdog.stall)
 	defer cancel()
 	select {

@@ -47,6 +47,8 @@ type documents struct {
 	mu    sync.Mutex
 	open  map[string]*openDocument
 	clock int32 // orders uses, and numbers versions
+	// parsed has the versions for which diagnostics came, if closing must wait for that.
+	parsed sync.Map
 }
 
 type openDocument struct {
@@ -131,8 +133,27 @@ func (c *Client) closeLocked(path string) error {
 	if c.documents.open[path] == nil {
 		return nil
 	}
+	if c.launch.Profile.ReparsesOnlyOpened {
+		c.awaitParse(path)
+	}
 	delete(c.documents.open, path)
 	return c.notify(protocol.MethodTextDocumentDidClose, &protocol.DidCloseTextDocumentParams{TextDocument: c.identifier(path)})
+}
+
+// awaitParse keeps clangd 14 from hanging for good, as it may when a file is closed
+// before its first parse. A push about the file's version shows that the parse is over.
+func (c *Client) awaitParse(path string) {
+	if _, isParsed := c.documents.parsed.LoadAndDelete(c.documents.open[path].version); !isParsed {
+		// Only the wait matters. The watchdog ends it if the server hangs.
+		_ = c.request(c.life, protocol.MethodTextDocumentDocumentSymbol, object{"textDocument": c.identifier(path)}, nil)
+	}
+}
+
+// notePush records that a version of a document has been parsed.
+func (c *Client) notePush(params *protocol.PublishDiagnosticsParams) {
+	if version, ok := params.Version.Get(); ok && c.launch.Profile.ReparsesOnlyOpened {
+		c.documents.parsed.Store(version, nil)
+	}
 }
 
 // Trim closes the least recently used documents beyond limit. Closing one while

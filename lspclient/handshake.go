@@ -130,6 +130,7 @@ func (c *Client) handle(_ context.Context, req *jsonrpc2.Request) (any, error) {
 	case protocol.MethodTextDocumentPublishDiagnostics:
 		var params protocol.PublishDiagnosticsParams
 		if protocol.Unmarshal(req.Params(), &params) == nil {
+			c.notePush(&params)
 			c.pushed.deliver(&params)
 		}
 	}

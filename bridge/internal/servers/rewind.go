@@ -41,7 +41,7 @@ func (l *Lease) Rewind(ctx context.Context, files []Earlier, ask func()) error {
 	// This runs after a panic too, since a server that kept the old text would give stale answers.
 	defer func() {
 		for _, f := range files {
-			if f.Now == nil {
+			if f.Now == nil || l.Profile().ReparsesOnlyOpened {
 				_ = l.CloseDocument(f.Path) // Only a server that is down fails, and that forgets it all.
 			} else {
 				_ = l.Open(Document(f.Now))
