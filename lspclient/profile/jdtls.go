@@ -31,9 +31,11 @@ func jdtls() *Profile {
 		OnChange: NudgeByReading,
 		// At the very start of the f in "T::f", it finds the interface that f is passed as.
 		AsksInsideNames: true,
-		Diagnostics:     JavaCommand,
-		find:            findJdtls,
-		configure:       configureJdtls,
+		// jdtls 1.57 does so now and then, when several requests are under way.
+		LosesRanges: true,
+		Diagnostics: JavaCommand,
+		find:        findJdtls,
+		configure:   configureJdtls,
 	}
 }
 

@@ -34,7 +34,7 @@ func (a *Attempt) evenOut(at Site, targets []Site) []Site {
 func inCompiledClasses(at Site, targets []Site) []Site {
 	var placed []Site
 	for _, target := range targets {
-		if _, isClassFile := target.Language.(lang.FileNamer); isClassFile && target.WholeFile {
+		if _, isClassFile := target.Language.(lang.FileNamer); isClassFile && target.WholeFile && target.Outside {
 			outline := target.Syntax().Outline
 			if i := slices.IndexFunc(outline, func(d *source.Decl) bool { return d.Name == at.Word() }); i >= 0 {
 				target = target.Moved(outline[i].At)

@@ -31,6 +31,7 @@ type build struct {
 
 var builds = []build{
 	{name: "bytes", server: "rust=rust-analyzer", isSource: under("src/", ".rs"), prepare: prepareCargo},
+	{name: "roxmltree", server: "rust=rust-analyzer", isSource: under("src/", ".rs"), prepare: prepareCargo},
 	{name: "jansson", isSource: under("src/", ".c", ".h"), prepare: prepareCMake("-DJANSSON_BUILD_DOCS=OFF")},
 	{name: "leveldb", isSource: under("", ".cc", ".h"), prepare: prepareCMake("-DLEVELDB_BUILD_TESTS=OFF", "-DLEVELDB_BUILD_BENCHMARKS=OFF")},
 	{name: "jsoup", server: "java=jdtls", isSource: under("src/", ".java"), prepare: prepareMaven},

@@ -65,6 +65,7 @@ var pins = []pin{
 // unscored are the corpora of the languages that no benchmark has an oracle for.
 var unscored = []pin{
 	{Corpus: Corpus{Name: "bytes", Version: "1.10.1", Language: Rust}, pkg: "bytes", keep: without("Cargo.toml.orig", ".github/")},
+	{Corpus: Corpus{Name: "roxmltree", Version: "0.20.0", Language: Rust}, pkg: "roxmltree", keep: without("Cargo.toml.orig", ".github/")},
 	{Corpus: Corpus{Name: "jansson", Version: "2.14", Language: C}, pkg: "libjansson4", keep: without("test/suites/valid", "test/suites/invalid")},
 	// Its tests need a copy of GoogleTest that the archive leaves out.
 	{Corpus: Corpus{Name: "leveldb", Version: "1.23", Language: C}, pkg: "libleveldb1d", keep: func(path string) bool {
