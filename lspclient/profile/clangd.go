@@ -44,6 +44,8 @@ const (
 	flagsFile           = "compile_flags.txt"
 )
 
+var sourceEndings = []string{".c", ".cc", ".cpp", ".cxx"}
+
 func installHint(linux, mac, windows string) string {
 	return "run: " + cmp.Or(map[string]string{"darwin": mac, "windows": windows}[runtime.GOOS], linux)
 }
@@ -61,13 +63,27 @@ func configureClangd(l *Launch, p Project) error {
 	case slices.Contains(p.Markers, flagsFile):
 		l.Findings = append(l.Findings, "compiler flags from "+flagsFile)
 		return p.useFlags(l, strings.Split(readSmall(p.abs(flagsFile)), "\n"))
-	case len(p.Markers) > 0:
-		l.Findings = append(l.Findings, "compiler flags from "+strings.Join(p.Markers, ", "))
-		return nil
 	}
-	l.Caveat = "there is no " + compilationDatabase + ", so include paths and macros are guessed; " +
+	const consequence = ", so include paths and macros are guessed; " +
 		"make one with cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or with bear -- make"
-	return p.useFlags(l, p.guessedIncludes())
+	withFlags := slices.DeleteFunc(slices.Clone(p.Markers), func(marker string) bool {
+		return path.Base(marker) == ".clangd" && !strings.Contains(readSmall(p.abs(marker)), "CompileFlags")
+	})
+	if len(withFlags) == 0 {
+		l.Caveat = "there is no " + compilationDatabase + consequence
+		return p.useFlags(l, p.guessedIncludes())
+	}
+	// clangd finds these files itself. Each covers only its own folder.
+	l.Findings = append(l.Findings, "compiler flags from "+strings.Join(withFlags, ", "))
+	l.InitializationOptions = map[string]any{"fallbackFlags": p.guessedIncludes()}
+	for _, file := range p.filesEnding(sourceEndings...) {
+		covers := func(marker string) bool { return isWithin(filepath.Dir(p.abs(marker)), p.abs(file)) }
+		if !slices.ContainsFunc(withFlags, covers) {
+			l.Caveat = "no " + compilationDatabase + " covers " + file + consequence
+			break
+		}
+	}
+	return nil
 }
 
 // findDatabase looks in the root and in the folders that builds use, which git often ignores.
@@ -127,7 +143,7 @@ func (p Project) useFlags(l *Launch, flags []string) error {
 		flags[i] = strings.TrimSpace(flag)
 	}
 	flags = slices.DeleteFunc(flags, func(flag string) bool { return flag == "" })
-	sources := p.filesEnding(".c", ".cc", ".cpp", ".cxx")
+	sources := p.filesEnding(sourceEndings...)
 	if len(sources) == 0 {
 		sources = []string{"lspbridge.cc"}
 	}

@@ -73,6 +73,9 @@ func (p Project) output(program string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// mostCargoProjects bounds memory, since each loads its dependencies for itself.
+const mostCargoProjects = 8
+
 func configureRustAnalyzer(l *Launch, p Project, builds bool) error {
 	cargo := map[string]any{
 		"buildScripts": map[string]any{"enable": builds},
@@ -92,7 +95,13 @@ func configureRustAnalyzer(l *Launch, p Project, builds bool) error {
 		// A name that does not resolve is among the experimental errors.
 		"diagnostics": map[string]any{"experimental": map[string]any{"enable": true}},
 	}
-	if projects := p.cargoProjects(); len(projects) > 0 {
+	projects := p.cargoProjects()
+	if len(projects) > mostCargoProjects {
+		l.Caveat = fmt.Sprintf("only %d of %d Cargo workspaces are loaded, so nothing is resolved in %s and those after it; ignore some, or choose a folder as the root",
+			mostCargoProjects, len(projects), p.show(projects[mostCargoProjects]))
+		projects = projects[:mostCargoProjects]
+	}
+	if len(projects) > 0 {
 		settings["linkedProjects"] = projects
 		l.Findings = append(l.Findings, fmt.Sprintf("%d Cargo projects, with all features, for this machine's platform", len(projects)))
 	}
@@ -119,7 +128,6 @@ func leavesLockFile(version string) bool {
 // cargoProjects returns the outermost manifests, and those below them that begin a workspace
 // of their own. By itself the server looks no deeper than the root's own folders.
 func (p Project) cargoProjects() []string {
-	const most = 8
 	var projects []string
 	for _, marker := range p.markersFromTop() {
 		manifest := p.abs(marker)
@@ -130,7 +138,7 @@ func (p Project) cargoProjects() []string {
 			projects = append(projects, manifest)
 		}
 	}
-	return projects[:min(len(projects), most)]
+	return projects
 }
 
 func beginsWorkspace(manifest string) bool {

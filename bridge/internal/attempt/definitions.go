@@ -22,7 +22,7 @@ func (a *Attempt) evenOut(at Site, targets []Site) []Site {
 		switch {
 		case d != nil && d.Namesake && d.Parent.IsType() && at.Word() == d.Name:
 			even = append(even, target, target.Moved(d.Parent.At))
-		case !isImplicitDeclaration(target):
+		case !isImplicitDeclaration(target) && !isStrayDeclaration(at, target):
 			even = append(even, target)
 		}
 	}
@@ -57,6 +57,15 @@ func withOwnName(at Site, targets []Site) []Site {
 // function for its declaration.
 func isImplicitDeclaration(target Site) bool {
 	return target.Traits().Macros && target.Has(source.Call) && target.Has(source.InFunction) && !target.Has(source.Declares)
+}
+
+// isStrayDeclaration recognises the declaration around a name, which clangd gives where its tree
+// lacks the name. Version 14 does so for the bases of a template's special case.
+func isStrayDeclaration(at, target Site) bool {
+	if !at.Traits().TextualMacros || at.IsKeyword() || target.Word() == at.Word() {
+		return false
+	}
+	return at.Syntax().Outline.Around(at.Offset, func(d *source.Decl) bool { return d.Name == target.Word() }) != nil
 }
 
 // importedOverloads finds the members that an import names. jdtls gives none if there are several.

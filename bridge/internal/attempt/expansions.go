@@ -1,7 +1,6 @@
 package attempt
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,7 +26,7 @@ func marker(i int) string { return fmt.Sprintf("%s_%d_", lang.ProbeName, i) }
 
 // TargetsWhenExpanded returns, for each of some sites in the bodies of one file's macros, what
 // it means in each place where it lands. The sites have one name, and both lists are in order.
-// It returns nothing if a use that the build includes cannot be expanded.
+// It returns nothing if a use cannot be expanded.
 //
 // No other request of this question may be under way.
 func (a *Attempt) TargetsWhenExpanded(sites, uses []Site) map[Site][][]Site {
@@ -64,7 +63,7 @@ func (a *Attempt) expandMarked(sites, uses []Site) (expansions map[*workspace.So
 			}
 			code, err := shown.lease.ExpandMacro(a.ctx, doc, offset)
 			shown.check(err)
-			if errors.Is(err, lspclient.ErrUnsupported) || code == "" && !use.Syntax().IsIn(source.Conditional, use.Offset) {
+			if code == "" {
 				return
 			}
 			if strings.Contains(code, lang.ProbeName) {
@@ -97,12 +96,15 @@ func (a *Attempt) resolveMarked(file *workspace.Source, expansions []expansion, 
 		origins = append(origins, sites[i])
 	}
 	probe := lang.Probe{Src: named.finish(withMarkers)}
-	for _, s := range named.splices {
+	standsFor := map[int]Site{}
+	for i, s := range named.splices {
 		probe.Names = append(probe.Names, s.now.Start)
+		standsFor[s.now.Start] = origins[i]
 	}
 	syntax := file.Language.Parse(file.Path, probe.Src)
 	meanings := make([][]Site, len(origins))
 	a.Show(file, probe, func(shown *Shown) {
+		shown.standsFor = standsFor
 		shown.toFile = func(offset int) (int, bool) {
 			if offset, ok := named.toFile(offset); ok {
 				return expanded.toFile(offset)

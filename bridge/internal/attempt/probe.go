@@ -19,6 +19,8 @@ type Shown struct {
 	doc   lspclient.Document
 	// toFile returns where an offset of the probe is in the real file, or false if it is in added code.
 	toFile func(offset int) (int, bool)
+	// standsFor has, for some offsets in added code, the sites that they were copied from.
+	standsFor map[int]Site
 }
 
 // Show has a file's server read a probe in its place while ask runs. No other question
@@ -34,7 +36,7 @@ func (a *Attempt) Show(s *workspace.Source, probe lang.Probe, ask func(shown *Sh
 	}
 	if err == nil {
 		doc := lspclient.Document{Path: s.Abs(), Content: text.New(probe.Src)}
-		shown := &Shown{a, lease, s, doc, pastOneAddition(s.Bytes(), probe.Src)}
+		shown := &Shown{a: a, lease: lease, file: s, doc: doc, toFile: pastOneAddition(s.Bytes(), probe.Src)}
 		err = lease.Probe(a.ctx, s, shown.doc.Content, func() { ask(shown) })
 	}
 	if err != nil {
@@ -95,6 +97,9 @@ func (p *Shown) sites(locations []lspclient.Location, offset int) []Site {
 func (p *Shown) inFile(location lspclient.Location, name string) (Site, bool) {
 	offset := func(position text.Position) int { return p.doc.Content.PositionOffset(position, p.lease.Dialect()) }
 	start, end := offset(location.Range.Start), offset(location.Range.End)
+	if origin, ok := p.standsFor[start]; ok {
+		return origin, true
+	}
 	inFile, ok := p.toFile(start)
 	if !ok {
 		return Site{}, false

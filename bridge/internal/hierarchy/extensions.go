@@ -90,7 +90,7 @@ func familyByExtensions(a *attempt.Attempt, sym *symbol.Symbol) Family {
 // InOtherExtensions returns the members of a name that a type has through any block or
 // interface. It takes the type, or one of its blocks.
 func InOtherExtensions(a *attempt.Attempt, class attempt.Site, name string) []attempt.Site {
-	if !hasExtensions(class) || !slices.ContainsFunc(a.Matches(name), symbol.MayDeclare) {
+	if !hasExtensions(class) {
 		return nil
 	}
 	return MembersOf(a, LookupOrder(a, extended(a, class)), name)

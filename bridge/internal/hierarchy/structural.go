@@ -103,16 +103,20 @@ func CanStandIn(a *attempt.Attempt, member, other attempt.Site) bool {
 }
 
 // MayOverrideUnseen reports whether a method may override another through a link that
-// no server follows: a base that is a variable, or objects that are joined at run time.
+// no server follows: a base that is a variable or a parameter, or objects that are joined at run time.
 func MayOverrideUnseen(a *attempt.Attempt, method, base attempt.Site) bool {
 	d, overridden := a.DeclAt(method), a.DeclAt(base)
-	if !method.Traits().DuckTyped || method.Ignored || !d.Is(source.Method) || !overridden.Is(source.Method) || overridden.Owner == "" {
+	if method.Ignored || !d.Is(source.Method) || !overridden.Is(source.Method) || overridden.Owner == "" {
+		return false
+	}
+	mayHaveOpenBase := method.Traits().OpenBases && d.Parent.IsType() && overrides(a, method, base)
+	if !method.Traits().DuckTyped && !mayHaveOpenBase {
 		return false
 	}
 	if d.Parent.IsType() {
 		class := method.Moved(d.Parent.At)
 		return slices.ContainsFunc(UnresolvedBases(a, append(Ancestors(a, class), class)), func(name site) bool {
-			return len(a.Meaning(name)) > 0 // Otherwise it is from a library that is not installed.
+			return mayHaveOpenBase || len(a.Meaning(name)) > 0 // Otherwise it is from a library that is not installed.
 		})
 	}
 	return d.Owner != overridden.Owner && source.Words(method.Bytes(), overridden.Owner) != nil

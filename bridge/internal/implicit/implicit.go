@@ -30,7 +30,7 @@ func Users(a *attempt.Attempt, sym *symbol.Symbol, family hierarchy.Family) []Us
 	}
 	users := byConvention(a, sym)
 	if len(users) == 0 {
-		users = slices.Concat(byLibrary(a, sym, family), byEncoder(a, sym), bySubclassHook(a, sym))
+		users = slices.Concat(byLibrary(a, sym, family), byEncoder(a, sym), bySubclassHook(a, sym), byLinker(a, sym))
 	}
 	return slices.Concat(users, byComputedName(a, sym), byModule(a, sym))
 }
@@ -60,6 +60,16 @@ func byConvention(a *attempt.Attempt, sym *symbol.Symbol) []User {
 		}
 	}
 	return nil
+}
+
+// byLinker recognises a function or a variable that the workspace declares and never defines.
+func byLinker(a *attempt.Attempt, sym *symbol.Symbol) []User {
+	isDefinition := func(at attempt.Site) bool { return !a.DeclAt(at).Secondary || a.DeclAt(at).HeaderEnd > 0 }
+	if !sym.Global || !sym.Is(source.Function, source.Variable) || slices.ContainsFunc(sym.Sites, isDefinition) {
+		return nil
+	}
+	const reason = "no definition spells its name, so the linker finds it in a library or in what a macro makes"
+	return []User{{sym.Site, lang.ImplicitUse{Reason: reason, ByName: true, AnyName: true}}}
 }
 
 // byLibrary finds a base or an interface outside the workspace, whose own code may call the member.

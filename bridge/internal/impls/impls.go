@@ -41,6 +41,9 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, up bool) (*format.Answer, err
 		// A dependency's type can implement one of ours only by accident.
 		found := attempt.Keep(relativesOf(a, sym, up), func(at site) bool { return up || !at.Ignored || sym.Site.Ignored })
 		relatives[i] = symbol.Join(a, withoutStubs(a, found))
+		if !up {
+			reportOpenBases(a, sym, relatives[i])
+		}
 	}
 	for i, sym := range symbols {
 		if up || !isListedUnderAnother(i, symbols, relatives) {

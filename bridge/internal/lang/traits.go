@@ -26,6 +26,8 @@ type Traits struct {
 	// Extensions means that a type gets its methods, and implements interfaces, in blocks
 	// that any file may hold.
 	Extensions bool
+	// OpenBases means that the base of a class may be a parameter of its template, and so any class.
+	OpenBases bool
 	// Nominal means that the compiler checks every use, and that types match by name alone.
 	// A rename can then break only the files that spell the old name or the new one.
 	Nominal bool
@@ -57,6 +59,8 @@ type Traits struct {
 	// Macros means that macros can declare names, and that a build can leave code out.
 	// A parser may then miss a declaration, and a server may resolve nothing in some regions.
 	Macros bool
+	// TextualMacros means that a name in the body of a macro can mean a local of the function that uses it.
+	TextualMacros bool
 	// Hosts are the other languages whose files can use this one's symbols. Nil means any.
 	Hosts []string
 	// NamedArguments means that a caller may name a parameter.

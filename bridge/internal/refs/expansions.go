@@ -6,6 +6,7 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
+	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
 	"github.com/lspbridge/lspbridge/format"
 )
@@ -63,7 +64,7 @@ func (s *Search) followGenerated(c Classification) Classification {
 func (s *Search) commonVerdict(at site, meanings [][]site) (common Classification, ok bool) {
 	rules := s.rules()
 	for i, targets := range meanings {
-		if len(targets) == 0 {
+		if len(targets) == 0 || s.isHiddenLocal(at, targets[0]) {
 			return common, false
 		}
 		c := s.followGenerated(rules.resolved(at, targets))
@@ -77,12 +78,13 @@ func (s *Search) commonVerdict(at site, meanings [][]site) (common Classificatio
 	return common, len(meanings) > 0
 }
 
-func macroAround(at site) (site, bool) {
-	d := at.Syntax().Outline.Around(at.Offset, func(d *source.Decl) bool { return d.Is(source.Macro) })
-	if d == nil {
-		return site{}, false
+// isHiddenLocal is true of a variable where a macro is used. The macro's body sees only those where it is defined.
+func (s *Search) isHiddenLocal(at, target site) bool {
+	if target.WholeFile || target.Syntax().IsIn(source.MacroBody, target.Offset) || s.a.DeclAt(target).Rank != source.Local {
+		return false
 	}
-	return at.Moved(d.At), true
+	function := target.Syntax().Outline.FunctionAround(target.Offset)
+	return target.Source != at.Source || target.Offset > at.Offset || function == nil || !function.Contains(at.Offset)
 }
 
 type meaningsKey struct {
@@ -94,10 +96,13 @@ type meaningsKey struct {
 func (s *Search) meaningsIn(at site) map[site][][]site {
 	return attempt.Remember(s.a, meaningsKey{at.Source, at.Word()}, func() map[site][][]site {
 		var sites, uses []site
-		seen := map[site]bool{}
 		for _, other := range s.a.CodeSites(at.LanguageName(), at.Word()) {
-			if macro, ok := macroAround(other); ok && other.Source == at.Source && other != macro {
-				sites, uses = append(sites, other), append(uses, s.usesOfMacro(macro, seen)...)
+			macro, isInMacro := symbol.MacroAround(other)
+			if !isInMacro || other.Source != at.Source || other == macro {
+				continue
+			}
+			if all, ok := s.usesOfMacro(macro); ok {
+				sites, uses = append(sites, other), append(uses, all...)
 			}
 		}
 		if uses = attempt.Unique(uses); len(uses) == 0 || len(uses) > mostExpansions || len(attempt.SourcesOf(uses)) > mostExpandedFiles {
@@ -107,22 +112,38 @@ func (s *Search) meaningsIn(at site) map[site][][]site {
 	})
 }
 
-// usesOfMacro gives, for a use in the body of another macro, the uses of that one.
-func (s *Search) usesOfMacro(macro site, seen map[site]bool) []site {
-	if seen[macro] {
-		return nil
-	}
-	seen[macro] = true
-	var uses []site
-	for _, at := range s.a.CodeSites(macro.LanguageName(), macro.Word()) {
-		if _, isUse := at.Language.(lang.Expander).Invocation(at.Syntax(), at.Bytes(), at.Offset); !isUse {
-			continue
+// usesOfMacro gives, for a use in the body of another macro, the uses of that one. It fails if there
+// are too many, or if one is out of reach: under an alias, passed to a macro, or left out of the build.
+func (s *Search) usesOfMacro(macro site) (uses []site, ok bool) {
+	macros := []site{macro}
+	for i := 0; i < len(macros); i++ {
+		for _, at := range s.a.CodeSites(macro.LanguageName(), macros[i].Word()) {
+			_, isCall := at.Language.(lang.Expander).Invocation(at.Syntax(), at.Bytes(), at.Offset)
+			_, hasAlias := at.ImportAlias()
+			outer, isNested := symbol.MacroAround(at)
+			switch {
+			case at.Has(source.Declares), !isCall && at.Has(source.Imported|source.Member|source.Call) && !hasAlias:
+			case isCall && isNested:
+				macros = appendNew(macros, outer)
+			case s.meansAnother(at, macros[i]):
+			case !isCall || len(s.a.Targets(at)) == 0 || len(uses) == mostExpansions:
+				return nil, false
+			default:
+				uses = append(uses, at)
+			}
 		}
-		if outer, isNested := macroAround(at); isNested {
-			uses = append(uses, s.usesOfMacro(outer, seen)...)
-		} else if len(uses) > mostExpansions || slices.Contains(s.a.Targets(at), macro) {
-			uses = append(uses, at)
-		}
 	}
-	return uses
+	return uses, true
+}
+
+func (s *Search) meansAnother(at, declaration site) bool {
+	targets := s.a.Targets(at)
+	return len(targets) > 0 && !slices.Contains(targets, declaration)
+}
+
+func appendNew(sites []site, at site) []site {
+	if slices.Contains(sites, at) {
+		return sites
+	}
+	return append(sites, at)
 }

@@ -2,6 +2,7 @@ package refs
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -45,10 +46,13 @@ func mayBeVariant(d, sym *source.Decl) bool {
 // throughLinker is for a target that only declares something, and leaves it to the linker to find the definition.
 func (s *Search) throughLinker(target site) (Classification, bool) {
 	sym := s.Symbol
-	if !sym.Global || target.Word() != sym.Name {
+	if !sym.Global {
 		return Classification{}, false
 	}
 	possible := Classification{Verdict: format.Possible, Reason: whyLinked}
+	if target.Word() != sym.Name { // A macro may have pasted the name together there.
+		return possible, !target.Ignored && !target.WholeFile && !target.Has(source.Declares)
+	}
 	if !target.Has(source.Declares) && !target.Outside { // "struct T *p" declares T, and so may a macro.
 		if target.Has(source.OnlyType) && sym.IsType() && s.isOnlyDeclaration() {
 			return Classification{Verdict: format.Reference}, true
@@ -84,12 +88,19 @@ func (s *Search) settleUnbuilt() {
 	isFallback := slices.ContainsFunc(sym.Sites, func(at site) bool { return at.Syntax().IsIn(source.Conditional, at.Offset) })
 	users := attempt.SourcesOf(s.Sites(format.Declaration, format.Reference))
 	for _, at := range open {
-		isInSight := sym.Global || slices.Contains(users, at.Source)
+		isInSight := slices.Contains(users, at.Source) || sym.Global && includesDeclaration(at, sym)
 		isBare := !at.Has(source.Member|source.Key|source.Shorthand) && (!sym.IsMember() || sym.Is(source.EnumMember))
 		if !isFallback && (isBare && isInSight || isQualifiedBy(at, sym)) {
 			s.Verdicts[at] = Classification{Verdict: format.Reference}
 		}
 	}
+}
+
+// includesDeclaration reports whether a site's file includes one that declares a symbol.
+func includesDeclaration(at site, sym *symbol.Symbol) bool {
+	return slices.ContainsFunc(at.Syntax().Imports, func(imported source.Import) bool {
+		return slices.ContainsFunc(sym.Sites, func(own site) bool { return path.Base(own.Path) == path.Base(imported.Module) })
+	})
 }
 
 // hasRival reports whether the name has another meaning in the workspace, as a local or a library's too.
@@ -110,6 +121,14 @@ func isQualifiedBy(at site, sym *symbol.Symbol) bool {
 		qualifiers = append(qualifiers, attempt.ModulePath(sym.Site.Source)...)
 	}
 	return isQualified && start < len(before) && slices.Contains(qualifiers, string(before[start:]))
+}
+
+// HasOtherQualifier recognises "io::name", where none of some symbols belongs to io.
+func HasOtherQualifier(at attempt.Site, symbols []*symbol.Symbol) bool {
+	before := at.Bytes()[:at.Offset]
+	isRelative := bytes.HasSuffix(before, []byte("Self::")) || bytes.HasSuffix(before, []byte("self::"))
+	isOwn := slices.ContainsFunc(symbols, func(sym *symbol.Symbol) bool { return isQualifiedBy(at, sym) })
+	return bytes.HasSuffix(before, []byte("::")) && !isRelative && !isOwn
 }
 
 // classifyHoles asks about each name in a string that a macro may fill in.

@@ -1,6 +1,8 @@
 package refs
 
 import (
+	"slices"
+
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
@@ -34,6 +36,8 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 	}
 	isMember := s.Symbol.IsMember() || s.Symbol.Is(source.Property)
 	switch {
+	case own.Traits().OpenBases && s.mayShareOpenBase(target):
+		return possible(whyUnlinked)
 	case !isMember && s.isDescribedBy(target):
 		return possible(whyDeclared)
 	case !isMember && s.isInMock(at):
@@ -57,6 +61,16 @@ func (s *Search) reconsider(at, target site) (Classification, bool) {
 		return possible(whyGuessed)
 	}
 	return Classification{}, false
+}
+
+// mayShareOpenBase reports whether a method may override the symbol, or the reverse, through a template's parameter.
+func (s *Search) mayShareOpenBase(target site) bool {
+	if !s.Symbol.Is(source.Method) || target.WholeFile || target.Ignored {
+		return false
+	}
+	return slices.ContainsFunc(symbol.At(s.a, target).Sites, func(other site) bool {
+		return hierarchy.MayOverrideUnseen(s.a, other, s.Symbol.Site) || hierarchy.MayOverrideUnseen(s.a, s.Symbol.Site, other)
+	})
 }
 
 func namesOwner(at site, member *symbol.Symbol) bool {

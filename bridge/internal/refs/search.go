@@ -183,6 +183,8 @@ func (s *Search) classifyByText() (open []site) {
 				case unavailable[language] != nil:
 					s.a.Gap(unavailable[language].Error(), at.Path)
 					s.Verdicts[at] = Classification{Verdict: format.Possible, Reason: whyUnverified}
+				case at.IsWhole(name) && symbol.LandsNear(s.a, at, s.Symbol):
+					s.Verdicts[at] = Classification{Verdict: format.Possible, Reason: whyMacro}
 				case cannotMean(s.Symbol, at, name) && (!s.isInBoundFunction(at) || at.Has(source.Member)):
 					s.Verdicts[at] = Classification{Verdict: format.Other}
 				default:

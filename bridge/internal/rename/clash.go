@@ -24,6 +24,10 @@ func (r *renaming) clashes() []site {
 	if r.aliases != nil || isInScope && r.Symbol.Rank != source.Incidental {
 		found = append(found, r.captures()...)
 	}
+	if r.Symbol.Traits().TextualMacros {
+		isCaptured := func(use site) bool { return symbol.LandsNear(r.a, use, r.Symbol) }
+		found = append(found, attempt.Keep(r.a.CodeSites(r.Symbol.Language(), r.new), isCaptured)...)
+	}
 	return attempt.Unique(slices.DeleteFunc(found, r.isInOtherNamespace))
 }
 

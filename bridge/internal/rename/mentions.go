@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
+	"github.com/lspbridge/lspbridge/bridge/internal/refs"
 	"github.com/lspbridge/lspbridge/bridge/internal/resolve"
 	"github.com/lspbridge/lspbridge/bridge/internal/review"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -40,7 +41,8 @@ func (r *renaming) chooseMentions(policy Mentions) {
 			}
 			continue
 		}
-		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || r.inOwnDoc(at) && !review.IsPlainWord(at) || r.isDocLink(at))
+		isAboutItself := r.inOwnDoc(at) && !review.IsPlainWord(at) && !refs.HasOtherQualifier(at, r.members)
+		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || isAboutItself || r.isDocLink(at))
 		if policy == allMentions || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
 			r.chosen[at] = r.new
 		}

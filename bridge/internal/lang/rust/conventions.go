@@ -3,6 +3,8 @@ package rust
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
@@ -51,7 +53,13 @@ func isEncoded(d *source.Decl) bool {
 
 // NewNameHazard implements [lang.Conventions].
 func (Language) NewNameHazard(sym lang.Symbol, newName string, _ lang.Uses) string {
+	first, _ := utf8.DecodeRuneInString(newName)
+	mayBePattern := sym.Is(source.Constant, source.Variable, source.Struct) && !sym.IsMember() && sym.Rank == source.Named
 	switch {
+	case mayBePattern && !unicode.IsUpper(first) && first != '_':
+		return "where it is in scope, a variable of the new name becomes a pattern that matches it"
+	case sym.Is(source.Variable) && sym.Rank == source.Local && unicode.IsUpper(first):
+		return "if a constant of the new name is in scope, the variable becomes a pattern that matches it"
 	case sym.Is(source.Method) && slices.Contains(traitMethods, newName):
 		return "the new name may hide the method of a standard trait"
 	case sym.Rank == source.Named && !sym.IsMember() && slices.Contains(preludeNames, newName):

@@ -3,7 +3,6 @@ package rust
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/lspbridge/lspbridge/bridge/internal/lang/treesitter"
@@ -100,29 +99,6 @@ func (r *reader) readComment(n *node) {
 		text.Kind = source.Pragma
 	}
 	r.file.Texts = append(r.file.Texts, text)
-}
-
-// findExamples finds the fenced code in documentation, which "cargo test" compiles.
-func (r *reader) findExamples() {
-	opened, isRust := -1, false
-	for _, text := range r.file.Texts {
-		line := text.In(r.src)
-		if !strings.HasPrefix(line, "///") && !strings.HasPrefix(line, "//!") {
-			continue
-		}
-		info, isFence := strings.CutPrefix(strings.TrimLeft(line[len("///"):], " "), "```")
-		switch {
-		case !isFence:
-		case opened < 0:
-			first, _, _ := strings.Cut(strings.Trim(info, "` "), ",")
-			opened, isRust = text.End, slices.Contains([]string{"", "rust", "no_run", "should_panic"}, first) && !strings.Contains(info, "ignore")
-		default:
-			if isRust {
-				r.file.AddRegion(source.Span{Start: opened, End: text.Start}, source.Example)
-			}
-			opened = -1
-		}
-	}
 }
 
 // readCondition marks the code that a cfg attribute applies to.
