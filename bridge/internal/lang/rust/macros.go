@@ -46,7 +46,7 @@ func (r *reader) holdsItems(tokens *node) bool {
 
 // roleOfToken goes by the tokens on each side of a name.
 func (r *reader) roleOfToken(n *node) source.Role {
-	before, after := r.tokenText(n.Previous), r.tokenText(n.Next)
+	before, after := r.tokenText(n.Previous), r.tokenText(r.pastTypeArguments(n.Next))
 	var role source.Role
 	if before == "." || before == "::" {
 		role |= source.Member
@@ -67,6 +67,23 @@ func (r *reader) roleOfToken(n *node) source.Role {
 		role |= source.Key
 	}
 	return role
+}
+
+// pastTypeArguments returns the token after "::<…>" if that begins at a token, or else that token.
+func (r *reader) pastTypeArguments(token *node) *node {
+	if r.tokenText(token) != "::" || r.tokenText(token.Next) != "<" {
+		return token
+	}
+	depth := 0
+	for n := token.Next; n != nil; n = n.Next {
+		if text := r.tokenText(n); strings.Trim(text, "<>") == "" {
+			depth += strings.Count(text, "<") - strings.Count(text, ">")
+		}
+		if depth <= 0 {
+			return n.Next
+		}
+	}
+	return token
 }
 
 func isItemStart(before string) bool {

@@ -51,6 +51,7 @@ func TestRoles(t *testing.T) {
 	} {
 		langtest.Run(t, New(), langtest.Having(role), []langtest.Case{{Source: body, Want: want}})
 	}
+	langtest.Run(t, New(), langtest.Having(source.Call), []langtest.Case{{Source: "fn f() { m!(a::<B<C>>(), D::<E>::g(), h::<I>); }", Want: "m a g"}})
 	langtest.Run(t, New(), langtest.Aliases, []langtest.Case{{Source: "use a::{b::c as d, e as _};\ntype F = g::H<u8>;", Want: "c>d H>F"}})
 }
 
@@ -72,6 +73,13 @@ func TestRegions(t *testing.T) {
 	for kind, want := range map[source.RegionKind]string{source.Example: "yes1", source.Conditional: "yes2", source.MacroBody: "yes3"} {
 		langtest.Run(t, New(), langtest.Inside(kind), []langtest.Case{{Source: src, Want: want}})
 	}
+}
+
+func TestExamplesInBlockComments(t *testing.T) {
+	langtest.Run(t, New(), langtest.Inside(source.Example), []langtest.Case{
+		{Source: "/**\r\n * no1\r\n * ```\r\n * yes1();\r\n * ```\r\n */\r\nfn no2() {}", Want: "yes1"},
+		{Source: "/*!\n```no_run\nyes1();\n```\n*/\n/*\n```\nno1\n```\n*/", Want: "yes1"},
+	})
 }
 
 func TestImplicitUsers(t *testing.T) {
