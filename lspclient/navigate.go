@@ -131,8 +131,11 @@ func (c *Client) locations(ctx context.Context, method string, params any) ([]Lo
 	}
 	for attempt := 1; ; attempt++ {
 		found, err := c.locationsOnce(ctx, method, params)
-		if attempt == attempts || !slices.ContainsFunc(found, isLost) {
-			return slices.DeleteFunc(found, isLost), err
+		if !slices.ContainsFunc(found, isLost) {
+			return found, err
+		}
+		if attempt == attempts {
+			return nil, fmt.Errorf("%s keeps giving a location with no range", method)
 		}
 	}
 }

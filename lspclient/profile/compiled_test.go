@@ -57,3 +57,21 @@ func TestCargoWorkspacesPastTheLimitAreNamed(t *testing.T) {
 		t.Errorf("past the limit: %q", caveat)
 	}
 }
+
+func TestJavaFoldersWithOneClassAreKeptApart(t *testing.T) {
+	for _, c := range []struct {
+		roots  string
+		rivals [][2]string
+		want   string
+	}{
+		{"src test", nil, "[{. [src test]}]"},
+		{"lib one/src one/test two/src two/test", [][2]string{{"one/src", "two/src"}},
+			"[{. [lib]} {one [one/src one/test]} {two [two/src two/test]}]"},
+		{"src/java src/java11 src/test", [][2]string{{"src/java", "src/java11"}}, "[{. [src/test]} {src/java [src/java]} {src/java11 [src/java11]}]"},
+		{". copy", [][2]string{{".", "copy"}}, "[{. [.]} {copy [copy]}]"},
+	} {
+		if got := fmt.Sprint(groupRoots(strings.Fields(c.roots), c.rivals)); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.roots, got, c.want)
+		}
+	}
+}

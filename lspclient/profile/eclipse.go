@@ -3,6 +3,7 @@ package profile
 import (
 	"encoding/xml"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -51,27 +52,45 @@ type rootGroup struct {
 	roots  []string
 }
 
-// javaSourceRoots puts all source folders in one project. One that repeats a class of
-// another gets a project of its own, in which its own class wins.
+// javaSourceRoots puts all source folders in one project. Where two have a class of one
+// name, each gets a project with the folders near it, in which its own class wins.
 func (p Project) javaSourceRoots(sources []string) (roots []string, groups []rootGroup) {
-	rootOfClass, repeats := map[string]string{}, map[string]bool{}
+	rootsOfClass, rivals := map[string][]string{}, map[[2]string]bool{}
 	for _, file := range sources {
 		root := p.javaSourceRoot(file)
-		class := strings.TrimPrefix(file, root+"/")
-		if other, isTaken := rootOfClass[class]; isTaken && path.Base(file) != "package-info.java" {
-			repeats[root], repeats[other] = true, true
+		roots = append(roots, root)
+		if class := strings.TrimPrefix(file, root+"/"); path.Base(file) != "package-info.java" {
+			for _, other := range rootsOfClass[class] {
+				rivals[[2]string{root, other}] = true
+			}
+			rootsOfClass[class] = append(rootsOfClass[class], root)
 		}
-		rootOfClass[class], roots = root, append(roots, root)
 	}
-	roots, groups = unique(roots), []rootGroup{{folder: "."}}
+	roots = unique(roots)
+	return roots, groupRoots(roots, slices.Collect(maps.Keys(rivals)))
+}
+
+// groupRoots makes a project of the largest folder around each rival that holds no pair of them.
+func groupRoots(roots []string, rivals [][2]string) []rootGroup {
+	holdsPair := func(folder string) bool {
+		return slices.ContainsFunc(rivals, func(pair [2]string) bool { return isWithin(folder, pair[0]) && isWithin(folder, pair[1]) })
+	}
+	groups := []rootGroup{{folder: "."}}
 	for _, root := range roots {
-		if repeats[root] && root != "." {
-			groups = append(groups, rootGroup{root, []string{root}})
-		} else {
-			groups[0].roots = append(groups[0].roots, root)
+		folder := root
+		for folder != "." && !holdsPair(path.Dir(folder)) {
+			folder = path.Dir(folder)
 		}
+		if !slices.ContainsFunc(rivals, func(pair [2]string) bool { return isWithin(folder, pair[0]) || isWithin(folder, pair[1]) }) {
+			folder = "."
+		}
+		i := slices.IndexFunc(groups, func(g rootGroup) bool { return g.folder == folder })
+		if i < 0 {
+			i, groups = len(groups), append(groups, rootGroup{folder: folder})
+		}
+		groups[i].roots = append(groups[i].roots, root)
 	}
-	return roots, groups
+	return groups
 }
 
 // javaSourceRoot returns the folder at which a file's package begins.
@@ -121,7 +140,7 @@ func sourceEntries(group rootGroup, all []string) []classpathEntry {
 		if root == group.folder {
 			root = ""
 		}
-		entries = append(entries, classpathEntry{"src", root, strings.Join(excluded, "|")})
+		entries = append(entries, classpathEntry{"src", strings.TrimPrefix(root, group.folder+"/"), strings.Join(excluded, "|")})
 	}
 	return entries
 }

@@ -228,6 +228,9 @@ func siteIn(s *workspace.Source, span source.Span, name string) Site {
 	if at.Word() == name || span.End <= span.Start {
 		return at
 	}
+	if d := unnamedClassAt(at); d != nil {
+		return at.Moved(d.At)
+	}
 	found := source.Words(s.Bytes()[span.Start:min(span.End, span.Start+searched)], name)
 	for _, offset := range found {
 		if inside := at.Moved(span.Start + offset); inside.IsCode() {
@@ -316,4 +319,14 @@ func (a *Attempt) Raw(s *workspace.Source, method string, params func(*lspclient
 		return nil, err
 	}
 	return lease.Raw(a.ctx, method, sent)
+}
+
+// unnamedClassAt returns the class of "export default class {}" if that begins at a site, or else nil.
+func unnamedClassAt(at Site) *source.Decl {
+	if at.Traits().DefaultName == "" || !at.IsKeyword() {
+		return nil
+	}
+	return at.Syntax().Outline.Around(at.Offset, func(d *source.Decl) bool {
+		return d.IsType() && d.Name == at.Traits().DefaultName && at.Offset < d.At
+	})
 }

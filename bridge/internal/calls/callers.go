@@ -23,7 +23,7 @@ func callers(a *attempt.Attempt, sym *symbol.Symbol, isRoot bool) []call {
 	switch {
 	case sym.Constructs && sym.Parent.IsType():
 		others = classesConstructedBy(a, sym)
-		calls = append(calls, ownClassCalls(a, sym, others)...)
+		calls = slices.Concat(calls, ownClassCalls(a, sym, others), unwrittenBaseCalls(a, sym))
 	case sym.Implicit:
 		a.Gap("the calls that the language makes to " + sym.Name + " cannot be listed")
 	case sym.Is(source.Class):
@@ -80,6 +80,26 @@ func baseCalls(a *attempt.Attempt, class *symbol.Symbol) []call {
 		for _, at := range callSites(a, heir, a.DeclAt(heir)) {
 			if at.IsKeyword() && class.IsAmong(a.Targets(at)...) {
 				calls = append(calls, certainCall(a, at, class))
+			}
+		}
+	}
+	return calls
+}
+
+// unwrittenBaseCalls lists the direct heirs of a class for its constructor with no
+// parameters, which theirs call unless they name another.
+func unwrittenBaseCalls(a *attempt.Attempt, constructor *symbol.Symbol) []call {
+	if !constructor.Namesake || constructor.Overload != "()" {
+		return nil
+	}
+	class := constructor.Site.Moved(constructor.Parent.At)
+	var calls []call
+	for _, heir := range hierarchy.Descendants(a, class) {
+		for _, base := range hierarchy.BaseNames(a, heir) {
+			if !base.Has(source.Call) && slices.Contains(hierarchy.TypesNamedBy(a, base), class) {
+				hit := a.PlacedHit(base, format.Possible)
+				hit.Target, hit.Note = constructor.Qualified(), "its constructors may call it unwritten"
+				calls = append(calls, call{at: base, hit: hit})
 			}
 		}
 	}

@@ -36,12 +36,29 @@ func hasSameParameters(a *attempt.Attempt, heir, base site) bool {
 	if ours.Overload == "" || compare(ours, theirs) != lang.MaybeAlike {
 		return ours.Overload != "" && compare(ours, theirs) == lang.Alike
 	}
+	if isOverride, isKnown := askWhichOverrides(a, heir, base); isKnown {
+		return isOverride
+	}
+	hasOwnBase := func(d *source.Decl) bool {
+		return slices.ContainsFunc(overloadsOf(a, base), func(other *source.Decl) bool { return compare(d, other) == lang.Alike })
+	}
 	isBetterHeir := func(d *source.Decl) bool {
 		likeness := compare(d, theirs)
-		return likeness == lang.Alike || likeness == lang.MaybeAlike && d.MarkedOverride && !ours.MarkedOverride
+		return likeness == lang.Alike || likeness == lang.MaybeAlike && d.MarkedOverride && !ours.MarkedOverride && !hasOwnBase(d)
 	}
 	isBetterBase := func(d *source.Decl) bool { return compare(ours, d) == lang.Alike }
 	return !slices.ContainsFunc(overloadsOf(a, heir), isBetterHeir) && !slices.ContainsFunc(overloadsOf(a, base), isBetterBase)
+}
+
+// askWhichOverrides lets a server with an index choose among the overloads of an heir.
+func askWhichOverrides(a *attempt.Attempt, heir, base site) (isOverride, isKnown bool) {
+	others := overloadsOf(a, heir)
+	if len(others) == 0 || base.Outside || heir.Outside || !a.ListsAllReferences(base.Source) {
+		return false, false
+	}
+	found := a.Implementations(base)
+	isOverride = slices.Contains(found, heir)
+	return isOverride, isOverride || slices.ContainsFunc(others, func(d *source.Decl) bool { return slices.Contains(found, heir.Moved(d.At)) })
 }
 
 // overloadsOf returns the other methods of a member's name in its class.
@@ -58,7 +75,9 @@ func mayMeet(a *attempt.Attempt, x, y site) bool {
 		return true
 	}
 	implements := func(member, required site) bool {
-		return a.DeclAt(required).Parent.Is(source.Interface) && overrides(a, member, required)
+		// The type variable may be on either side.
+		fits := func() bool { return overrides(a, member, required) || overrides(a, required, member) }
+		return a.DeclAt(required).Parent.Is(source.Interface) && fits()
 	}
 	return implements(x, y) || implements(y, x)
 }

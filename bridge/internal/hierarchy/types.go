@@ -110,11 +110,34 @@ type ancestorsKey struct{ class site }
 // ancestors, nearest first.
 func Descendants(a *attempt.Attempt, classes ...attempt.Site) []attempt.Site {
 	return reachable(classes, func(from site) []site {
-		return attempt.Remember(a, heirsKey{from}, func() []site { return directHeirs(a, from) })
+		found := heirsOf(a, from)
+		for _, use := range found.unresolved {
+			a.Gap("a base class named "+use.Word()+" could not be resolved", use.Path)
+		}
+		return found.certain
 	})
 }
 
+// PossibleDescendants takes a base that cannot be resolved for the class of its name, and so leaves no gap.
+func PossibleDescendants(a *attempt.Attempt, class attempt.Site) []attempt.Site {
+	return reachable([]site{class}, func(from site) []site {
+		found := heirsOf(a, from)
+		all := slices.Clone(found.certain)
+		for _, use := range found.unresolved {
+			all = append(all, use.Moved(inheritor(a, use).At))
+		}
+		return all
+	})
+}
+
+// heirs are the classes directly below one, and the places where its name is a base that leads nowhere.
+type heirs struct{ certain, unresolved []site }
+
 type heirsKey struct{ class site }
+
+func heirsOf(a *attempt.Attempt, class site) heirs {
+	return attempt.Remember(a, heirsKey{class}, func() heirs { return directHeirs(a, class) })
+}
 
 // reachable walks a graph breadth first, and leaves out where it started.
 func reachable(starts []site, next func(site) []site) []site {
@@ -136,29 +159,29 @@ func reachable(starts []site, next func(site) []site) []site {
 	return found[len(starts):]
 }
 
-func directHeirs(a *attempt.Attempt, class site) []site {
+func directHeirs(a *attempt.Attempt, class site) heirs {
 	if class.Word() == "" || hasExtensions(class) && !a.DeclAt(class).Is(source.Interface) {
-		return nil
+		return heirs{}
 	}
 	if MethodFor(a, class.Source) == FromTypeHierarchy {
 		// The server knows the subtypes only of the files that it has compiled.
 		a.OutlineAll(a.CodeSites(class.LanguageName(), class.Word()))
 		a.OpenAll(class.LanguageName(), class.Word())
-		return a.Subtypes(class)
+		return heirs{certain: a.Subtypes(class)}
 	}
 	sites := attempt.Keep(mayName(a, class), func(use site) bool { return !use.IsBundle() })
 	a.OutlineAll(sites)
 	uses := attempt.Keep(sites, func(use site) bool { return inheritor(a, use) != nil })
-	heirs := generatedHeirs(a, class)
+	found := heirs{certain: generatedHeirs(a, class)}
 	for i, bases := range attempt.Map(uses, func(use site) []site { return TypesNamedBy(a, use) }) {
 		use := uses[i]
 		if slices.Contains(bases, class) {
-			heirs = append(heirs, extended(a, use.Moved(inheritor(a, use).At)))
+			found.certain = append(found.certain, extended(a, use.Moved(inheritor(a, use).At)))
 		} else if len(bases) == 0 && len(a.Meaning(use)) == 0 {
-			a.Gap("a base class named "+use.Word()+" could not be resolved", use.Path)
+			found.unresolved = append(found.unresolved, use)
 		}
 	}
-	return heirs
+	return found
 }
 
 // inheritor returns the type in whose list of bases a site stands, or nil.
@@ -223,7 +246,8 @@ func otherNames(a *attempt.Attempt, use site) []string {
 	if alias, ok := use.Syntax().AliasOf(use.Offset); ok && !use.IsBundle() {
 		names = append(names, use.Moved(alias.Name).Word())
 	}
-	if !use.Has(source.DefaultExport) {
+	isUnnamedClass := use.Word() == use.Traits().DefaultName && a.Outline(use.Source).DeclAt(use.Offset).IsType()
+	if !use.Has(source.DefaultExport) && !isUnnamedClass {
 		return names
 	}
 	for _, importer := range Importers(a, use.Source) {

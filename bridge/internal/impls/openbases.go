@@ -3,7 +3,6 @@ package impls
 import (
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
-	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 )
 
@@ -14,27 +13,46 @@ func reportOpenBases(a *attempt.Attempt, sym *symbol.Symbol, found []*symbol.Sym
 		return
 	}
 	for _, at := range a.CodeSites(sym.Language(), sym.Name) {
-		d := mayDescend(a, sym, at)
-		if d != nil && !sym.IsAmong(at) && !symbol.AnyAmong(found, at.Moved(d.At)) {
-			a.Gap(d.Qualified()+" may be one, through a base that is not known", at.Path)
+		for _, other := range mayDescend(a, sym, at) {
+			if !sym.IsAmong(other) && !symbol.AnyAmong(found, other) {
+				a.Gap(a.DeclAt(other).Qualified()+" may be one, through a base that is not known", other.Path)
+			}
 		}
 	}
 }
 
-// mayDescend returns the method that a site declares, or the class among whose bases it is an argument, or nil.
-func mayDescend(a *attempt.Attempt, sym *symbol.Symbol, at site) *source.Decl {
+// mayDescend returns the method that a site declares, or the template that takes it as an argument.
+func mayDescend(a *attempt.Attempt, sym *symbol.Symbol, at site) []site {
 	if !sym.IsType() {
-		if d := a.Outline(at.Source).DeclAt(at.Offset); d != nil && hierarchy.MayOverrideUnseen(a, at, sym.Site) {
-			return d
+		if a.Outline(at.Source).DeclAt(at.Offset) != nil && hierarchy.MayOverrideUnseen(a, at, sym.Site) {
+			return []site{at}
 		}
 		return nil
 	}
-	d := a.Outline(at.Source).Around(at.Offset, (*source.Decl).IsType)
-	if d == nil || len(d.Bases) == 0 || at.Offset <= d.Bases[0] || at.Offset >= d.HeaderEnd {
+	template, isArgument := templateAround(at)
+	if !isArgument {
 		return nil
 	}
-	if len(hierarchy.UnresolvedBases(a, hierarchy.Ancestors(a, at.Moved(d.At)))) == 0 {
-		return nil
+	return attempt.Keep(hierarchy.TypesNamedBy(a, template), func(class site) bool {
+		return len(hierarchy.UnresolvedBases(a, hierarchy.LookupOrder(a, class))) > 0
+	})
+}
+
+// templateAround returns the T of "T<A, name>".
+func templateAround(at site) (site, bool) {
+	src, depth := at.Bytes(), 0
+	for i := at.Syntax().PreviousCode(src, at.Offset); i >= 0; i = at.Syntax().PreviousCode(src, i) {
+		switch src[i] {
+		case ';', '{', '}', '(':
+			return site{}, false
+		case '>':
+			depth++
+		case '<':
+			depth--
+		}
+		if name := at.Syntax().NameBefore(i); depth < 0 {
+			return at.Moved(max(name, 0)), name >= 0
+		}
 	}
-	return d
+	return site{}, false
 }

@@ -94,6 +94,8 @@ type Templated interface {
 	OtherSpellings(name string) []string
 	// TagName returns the name by which a tag may find such a file without an import.
 	TagName(path string) string
+	// Reserves reports whether a template would take a name in some role for one of its own.
+	Reserves(path, name string, role source.Role) bool
 	// ScriptPath returns a path under which a piece of a file's code can be parsed alone.
 	ScriptPath(path string) string
 }

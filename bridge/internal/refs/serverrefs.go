@@ -26,7 +26,7 @@ func origin(sym *symbol.Symbol) site {
 // relied on for the symbol's own view.
 func (s *Search) serverReferences(sym *symbol.Symbol) ([]site, bool) {
 	from := origin(sym)
-	if !s.a.ListsAllReferences(from.Source) || sym.Is(source.Module, source.Package) {
+	if !s.a.ListsAllReferences(from.Source) || sym.Is(source.Module, source.Package) || s.isRepeated(sym) {
 		return nil, false
 	}
 	if s.a.ChecksInProcess(sym.Language()) {
@@ -46,6 +46,16 @@ func (s *Search) serverReferences(sym *symbol.Symbol) ([]site, bool) {
 		// A server that knows the symbol returns at least the place asked about.
 		return inView, len(found) > 0
 	}
+}
+
+// isRepeated reports whether another module has a symbol of the same package and name. jdtls lists the uses of both.
+func (s *Search) isRepeated(sym *symbol.Symbol) bool {
+	if !sym.Traits().Nominal || sym.Rank != source.Named {
+		return false
+	}
+	return slices.ContainsFunc(symbol.DeclaredIn(s.a, sym.Language(), sym.Name), func(d symbol.Declared) bool {
+		return d.Source != sym.Site.Source && d.Qualified() == sym.Qualified() && d.Syntax().Package == sym.Site.Syntax().Package
+	})
 }
 
 func (s *Search) referencesOfEachMeaning(sym *symbol.Symbol, from site) ([]site, bool) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lspbridge/lspbridge/bridge/internal/attempt"
 	"github.com/lspbridge/lspbridge/bridge/internal/hierarchy"
+	"github.com/lspbridge/lspbridge/bridge/internal/lang"
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 	"github.com/lspbridge/lspbridge/bridge/internal/workspace"
@@ -22,11 +23,15 @@ func (r *renaming) clashes() []site {
 	}
 	isInScope := !r.Symbol.IsMember() || r.Symbol.Traits().MembersInScope
 	if r.aliases != nil || isInScope && r.Symbol.Rank != source.Incidental {
-		found = append(found, r.captures()...)
+		found = append(found, r.captures(r.certain())...)
+	} else if r.Symbol.IsMember() || r.Symbol.Is(source.Property) {
+		found = append(found, r.captures(attempt.Keep(r.certain(), isBareInTemplate))...)
 	}
 	if r.Symbol.Traits().TextualMacros {
-		isCaptured := func(use site) bool { return symbol.LandsNear(r.a, use, r.Symbol) }
-		found = append(found, attempt.Keep(r.a.CodeSites(r.Symbol.Language(), r.new), isCaptured)...)
+		found = append(found, r.capturesInMacros()...)
+	}
+	if r.Symbol.Traits().MembersInScope {
+		found = slices.Concat(found, r.hiddenByInherited(), r.hidesInHeirs(), r.hidesInPackage())
 	}
 	return attempt.Unique(slices.DeleteFunc(found, r.isInOtherNamespace))
 }
@@ -37,7 +42,7 @@ func (r *renaming) isInOtherNamespace(at site) bool {
 		return false
 	}
 	d := r.a.DeclAt(append(r.a.Meaning(at), at)[0])
-	isValue := func(d *source.Decl) bool { return d.Is(source.Field, source.Variable) }
+	isValue := func(d *source.Decl) bool { return d.Is(source.Field, source.Variable) && !d.HasAccessor }
 	return d.Is(source.Method) && isValue(r.Symbol.Decl) || isValue(d) && r.Symbol.Is(source.Method)
 }
 
@@ -52,6 +57,9 @@ func (r *renaming) rivalDeclarations(sym *symbol.Symbol) []site {
 	for _, d := range symbol.DeclaredIn(r.a, sym.Language(), r.new) {
 		sameScope := d.Owner == sym.Owner && d.Rank == sym.Rank && (d.Rank == source.Named || d.Parent == sym.Parent)
 		isBeside := sameScope && (symbol.Namespace(d.Source) == symbol.Namespace(sym.Site.Source) || d.Global && sym.Global)
+		if sameScope && sym.Traits().MembersInScope && isInPackageOf(d.Site, sym) {
+			isBeside = true
+		}
 		if d.Is(source.Macro) && d.Global { // It would replace the name wherever it is seen.
 			isBeside = true
 		}
@@ -74,10 +82,24 @@ func isInScopeLookup(at site) bool {
 	return !aliased && !at.Has(source.Member|source.ArgumentLabel|source.Key)
 }
 
-// captures looks at the files in which both names stand unqualified.
-func (r *renaming) captures() []site {
+// isBareInTemplate is true of a name that a component looks up among its variables and its members alike.
+func isBareInTemplate(at site) bool {
+	return lang.HasTemplate(at.Language, at.Path) && isInScopeLookup(at) && !at.Has(source.Declares|source.Shorthand|source.Imported)
+}
+
+// capturesInMacros finds a local that one of the two names would meet where a macro is used.
+func (r *renaming) capturesInMacros() []site {
+	inMacros := attempt.Keep(r.certain(), func(at site) bool { return at.Syntax().IsIn(source.MacroBody, at.Offset) })
+	return attempt.Keep(r.a.CodeSites(r.Symbol.Language(), r.new), func(use site) bool {
+		hidesOurs := func(at site) bool { return symbol.LandsNear(r.a, at, symbol.At(r.a, use)) }
+		return symbol.LandsNear(r.a, use, r.Symbol) || use.Has(source.Declares) && slices.ContainsFunc(inMacros, hidesOurs)
+	})
+}
+
+// captures looks at the files in which the new name and one of some sites stand unqualified.
+func (r *renaming) captures(sites []site) []site {
 	ours := map[*workspace.Source][]site{}
-	for _, at := range attempt.Keep(r.certain(), isInScopeLookup) {
+	for _, at := range attempt.Keep(sites, isInScopeLookup) {
 		ours[at.Source] = append(ours[at.Source], at)
 	}
 	theirs := attempt.Keep(r.a.CodeSites(r.Symbol.Language(), r.new), func(use site) bool {
@@ -117,6 +139,8 @@ func (r *renaming) meets(use site, ours, theirs []site) bool {
 		return false
 	case hasScope && meaning.Source == use.Source:
 		return slices.ContainsFunc(ours, func(at site) bool { return scope.Contains(at.Offset) })
+	case d.IsMember() && isBareInTemplate(use):
+		return true
 	case d.IsMember() && use.Traits().MembersInScope:
 		class := outline.Around(use.Offset, (*source.Decl).IsType)
 		return anyWithin(class, ours...)

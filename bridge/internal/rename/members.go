@@ -106,6 +106,11 @@ func (r *renaming) searchMembers(sym *symbol.Symbol) error {
 			r.addSharers(search)
 		}
 	}
+	for _, member := range r.ownMembers() {
+		if required := hierarchy.ImplementedForHeirs(r.a, member); len(required) > 0 {
+			return fmt.Errorf("in an heir of %s it implements %s, which is declared outside the workspace", member.Owner, r.a.DeclAt(required[0]).Qualified())
+		}
+	}
 	for _, at := range r.Sites(format.Related) {
 		target := r.Verdicts[at].Target
 		if isForeign(r.a, target) && !matchesByAccident {

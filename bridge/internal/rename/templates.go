@@ -32,6 +32,9 @@ func (r *renaming) respell(at site, s source.Spelling) (text.Edit, bool) {
 // checkSpellings says why a chosen site cannot be changed.
 func (r *renaming) checkSpellings() error {
 	for _, at := range slices.SortedFunc(maps.Keys(r.chosen), attempt.CompareSites) {
+		if r.isReserved(at) {
+			return fmt.Errorf("in the template at %s, the name %s has a meaning of its own", at, r.new)
+		}
 		s, isSpelled := at.Spelling()
 		if !isSpelled {
 			continue
@@ -45,6 +48,16 @@ func (r *renaming) checkSpellings() error {
 		}
 	}
 	return nil
+}
+
+func (r *renaming) isReserved(at site) bool {
+	templated, ok := at.Language.(lang.Templated)
+	key, _, _ := strings.Cut(r.chosen[at], at.Traits().KeySeparator)
+	role := at.Role()
+	if s, _ := at.Spelling(); s.Long != nil && at.Has(source.Shorthand) {
+		role |= source.ArgumentLabel
+	}
+	return ok && key == r.new && templated.Reserves(at.Path, r.new, role)
 }
 
 // checkShorthands needs a server's word on each attribute such as {size}. Syntax

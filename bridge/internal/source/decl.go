@@ -101,6 +101,8 @@ type Decl struct {
 	Constructs bool
 	// Implicit is a member that the language calls without naming it.
 	Implicit bool
+	// HasAccessor is a field that is also a method of its name.
+	HasAccessor bool
 	// Distinct is a symbol of its own even beside another of its qualified name.
 	Distinct bool
 	// Repeat assigns again to a variable that an earlier declaration binds.

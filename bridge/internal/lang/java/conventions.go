@@ -37,7 +37,7 @@ func (Language) ImplicitUse(sym lang.Symbol) lang.ImplicitUse {
 		return lang.ImplicitUse{Reason: "serialization looks for this name", ByName: true}
 	case sym.Is(source.Method) && slices.Contains(objectMethods, sym.Name+sym.Overload):
 		return lang.ImplicitUse{Reason: "libraries call it as a method of Object", ByName: true}
-	case sym.Name == "value" && sym.Is(source.Method) && sym.Parent != nil && slices.Contains(sym.Parent.Decorators, "Retention"):
+	case sym.Name == "value" && sym.Automatic:
 		return lang.ImplicitUse{Reason: "an annotation with one argument leaves this name out", ByName: true}
 	case annotation(sym.Decl, isTest) != "":
 		return lang.ImplicitUse{Reason: "a test runner calls it", Entry: true}

@@ -65,7 +65,7 @@ func (Language) CanSee(use lang.Use, sym lang.Symbol) bool {
 		return false
 	case sym.Is(source.Method):
 		return use.Role.Has(source.Call | source.Member | source.Declares | source.ArgumentLabel)
-	case sym.Is(source.Variable), sym.Is(source.Field) && sym.Overload == "":
+	case sym.Is(source.Variable), sym.Is(source.Field) && !sym.HasAccessor:
 		return !use.Role.Has(source.Call)
 	}
 	return true

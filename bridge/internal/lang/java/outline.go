@@ -132,9 +132,24 @@ func describeField(d *source.Decl, n *node) {
 	if n.Is("formal_parameter") {
 		// A record's component is also its accessor, which may implement a method.
 		d.Overload, d.NotVirtual, d.Shared = noParameters, false, true
+		d.HasAccessor = true
 		return
 	}
 	d.Shared = n.Parent.Child("declarator") != n.Parent.Last()
+}
+
+// separateLookalikes tells f(a.T) from f(b.T), whose overloads are written alike.
+func separateLookalikes(outline source.Outline) {
+	type signature struct {
+		parent         *source.Decl
+		name, overload string
+	}
+	seen := map[signature]bool{}
+	for _, d := range outline {
+		if key := (signature{d.Parent, d.Name, d.Overload}); d.Callable {
+			d.Distinct, seen[key] = seen[key], true
+		}
+	}
 }
 
 // objectMethods are those that every class inherits, and that libraries call.
@@ -145,6 +160,7 @@ func (r *reader) describeMethod(d *source.Decl, n *node) {
 	d.Constructs, d.Namesake = d.Is(source.Constructor), d.Is(source.Constructor)
 	d.Abstract = d.HeaderEnd == 0 && !d.Foreign
 	d.NotVirtual = d.Static || d.FileOnly
+	d.Automatic = n.Is("annotation_type_element_declaration")
 	d.MarkedOverride = slices.Contains(d.Decorators, "Override")
 	d.Implicit = !d.Static && slices.Contains(objectMethods, d.Name+d.Overload)
 }

@@ -25,6 +25,7 @@ func (l Language) Parse(path string, src []byte) *source.File {
 	r := &reader{src, &source.File{Parsed: true, Errors: tree.Errors}}
 	r.read(tree.Root, nil, 0)
 	r.file.Sort()
+	separateLookalikes(r.file.Outline)
 	return r.file
 }
 

@@ -53,10 +53,10 @@ func isEncoded(d *source.Decl) bool {
 
 // NewNameHazard implements [lang.Conventions].
 func (Language) NewNameHazard(sym lang.Symbol, newName string, _ lang.Uses) string {
-	first, _ := utf8.DecodeRuneInString(newName)
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(newName, "_"))
 	mayBePattern := sym.Is(source.Constant, source.Variable, source.Struct) && !sym.IsMember() && sym.Rank == source.Named
 	switch {
-	case mayBePattern && !unicode.IsUpper(first) && first != '_':
+	case mayBePattern && !unicode.IsUpper(first):
 		return "where it is in scope, a variable of the new name becomes a pattern that matches it"
 	case sym.Is(source.Variable) && sym.Rank == source.Local && unicode.IsUpper(first):
 		return "if a constant of the new name is in scope, the variable becomes a pattern that matches it"

@@ -57,6 +57,11 @@ func (Language) OtherSpellings(name string) []string { return component.OtherSpe
 // TagName implements [lang.Templated].
 func (Language) TagName(file string) string { return component.TagName(file) }
 
+// Reserves implements [lang.Templated].
+func (Language) Reserves(file, name string, role source.Role) bool {
+	return role.Has(source.Element) && component.IsBuiltInTag(file, name) || role.Has(source.ArgumentLabel) && component.IsBuiltInAttribute(file, name)
+}
+
 // ScriptPath implements [lang.Templated].
 func (Language) ScriptPath(file string) string { return scriptPath(file) }
 
