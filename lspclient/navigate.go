@@ -127,15 +127,13 @@ func (c *Client) locations(ctx context.Context, method string, params any) ([]Lo
 	const attempts = 5
 	isLost := func(l Location) bool {
 		_, isClass := c.classes.uris.Load(l.Path)
-		return c.launch.Profile.LosesRanges && !isClass && l.Range == text.Range{}
+		lacksAnEnd := l.Range.Start == text.Position{} || l.Range.End == text.Position{}
+		return c.launch.Profile.LosesRanges && !isClass && lacksAnEnd
 	}
 	for attempt := 1; ; attempt++ {
 		found, err := c.locationsOnce(ctx, method, params)
-		if !slices.ContainsFunc(found, isLost) {
-			return found, err
-		}
-		if attempt == attempts {
-			return nil, fmt.Errorf("%s keeps giving a location with no range", method)
+		if attempt == attempts || !slices.ContainsFunc(found, isLost) {
+			return slices.DeleteFunc(found, isLost), err
 		}
 	}
 }

@@ -72,7 +72,16 @@ func (b block) separator() string {
 	if bytes.HasSuffix(bytes.TrimSpace(rest), []byte(",")) {
 		return ","
 	}
+	if list := b.decl.List; list != nil && bytes.HasSuffix(bytes.TrimSpace(rest), []byte(list.Terminator)) {
+		return list.Terminator
+	}
 	return ""
+}
+
+// endsList is true of the last constant of a Java enum that has members too.
+func (b block) endsList() bool {
+	list := b.decl.List
+	return list != nil && list.Terminator != "" && b.separator() == list.Terminator
 }
 
 // render writes a fragment as an item beside this block.
@@ -95,7 +104,11 @@ func (b block) insertion(action Action, f fragment) splice {
 	}
 	var edits []text.Edit
 	if b.separator() != needed { // The block was the last item.
-		edits = append(edits, text.Edit{Start: b.codeEnd(), End: b.codeEnd(), Text: needed})
+		end := b.codeEnd()
+		if b.endsList() {
+			end = b.Syntax().PreviousCode(b.Bytes(), b.end) + 1
+		}
+		edits = append(edits, text.Edit{Start: end - len(b.separator()), End: end, Text: needed})
 	}
 	return splice{edits: append(edits, text.Edit{Start: b.end, End: b.end, Text: gap + b.render(f, b.separator())})}
 }

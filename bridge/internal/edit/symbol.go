@@ -177,6 +177,8 @@ func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
 		return sym.Qualified() + " shares its lines with other code; edit it as text"
 	case action == Delete && slices.ContainsFunc(blocks, block.declaresAnother):
 		return "the statement of " + sym.Qualified() + " declares another name too; edit it as text"
+	case action == Delete && blocks[0].endsList():
+		return "the line of " + sym.Qualified() + " also ends its list; edit it as text"
 	case action == Delete && blocks[0].renumbers():
 		return "deleting " + sym.Qualified() + " would change the values of the constants after it; edit it as text"
 	}

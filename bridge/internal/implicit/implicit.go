@@ -32,7 +32,7 @@ func Users(a *attempt.Attempt, sym *symbol.Symbol, family hierarchy.Family) []Us
 	if len(users) == 0 {
 		users = slices.Concat(byLibrary(a, sym, family), byEncoder(a, sym), bySubclassHook(a, sym), byLinker(a, sym))
 	}
-	return slices.Concat(users, byComputedName(a, sym), byModule(a, sym))
+	return slices.Concat(users, byComputedName(a, sym), byModule(a, sym), byServiceFile(a, sym))
 }
 
 // UnderName returns the users that a symbol would get with another name.
@@ -70,6 +70,23 @@ func byLinker(a *attempt.Attempt, sym *symbol.Symbol) []User {
 	}
 	const reason = "no definition spells its name, so the linker finds it in a library or in what a macro makes"
 	return []User{{sym.Site, lang.ImplicitUse{Reason: reason, ByName: true, AnyName: true}}}
+}
+
+// byServiceFile finds a file such as META-INF/services/shop.Plugin, which is named after a type or one inside it.
+func byServiceFile(a *attempt.Attempt, sym *symbol.Symbol) []User {
+	folder := sym.Traits().ServiceFolder
+	if folder == "" || !sym.IsType() {
+		return nil
+	}
+	fullName := strings.TrimPrefix(sym.Site.Syntax().Package+"."+sym.Qualified(), ".")
+	var users []User
+	for _, file := range a.Snapshot.Files {
+		_, name, isService := strings.Cut("/"+file.Path, "/"+folder+"/")
+		if isService && strings.HasPrefix(strings.ReplaceAll(name, "$", ".")+".", fullName+".") {
+			users = append(users, User{sym.Site, lang.ImplicitUse{Reason: file.Path + " is named after it", ByName: true}})
+		}
+	}
+	return users
 }
 
 // byLibrary finds a base or an interface outside the workspace, whose own code may call the member.

@@ -88,6 +88,8 @@ type Traits struct {
 	EventPrefix string
 	// DottedPaths means that strings such as "pkg.module.name" are looked up as code.
 	DottedPaths bool
+	// ServiceFolder holds files that are named after a type, and list those that implement it.
+	ServiceFolder string
 	// PathConfigs are the endings of configuration files that hold such paths.
 	PathConfigs []string
 

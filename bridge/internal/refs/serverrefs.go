@@ -135,6 +135,10 @@ func (s *Search) classifyListed(references []site) {
 			s.Verdicts[at] = Classification{Verdict: format.Other}
 			return false
 		}
+		// For the "value" of an annotation, jdtls lists an argument that leaves the name out.
+		if text, inText := at.Syntax().TextAt(at.Offset); inText && text.Kind == source.String && sym.Traits().Nominal {
+			return false
+		}
 		// jdtls lists a lambda, at its first parameter, for the method that it implements.
 		mayBeAlias := isName(at) && !s.isConstructor(at) && (!sym.Traits().Nominal || at.IsKeyword())
 		return !at.Ignored && (at.Word() == sym.Name || mayBeAlias)

@@ -27,6 +27,7 @@ func (r *renaming) clashes() []site {
 	} else if r.Symbol.IsMember() || r.Symbol.Is(source.Property) {
 		found = append(found, r.captures(attempt.Keep(r.certain(), isBareInTemplate))...)
 	}
+	found = append(found, r.rivalsOnInstance()...)
 	if r.Symbol.Traits().TextualMacros {
 		found = append(found, r.capturesInMacros()...)
 	}
@@ -85,6 +86,18 @@ func isInScopeLookup(at site) bool {
 // isBareInTemplate is true of a name that a component looks up among its variables and its members alike.
 func isBareInTemplate(at site) bool {
 	return lang.HasTemplate(at.Language, at.Path) && isInScopeLookup(at) && !at.Has(source.Declares|source.Shorthand|source.Imported)
+}
+
+// rivalsOnInstance finds a key of another option of a component, which would become the same member.
+func (r *renaming) rivalsOnInstance() []site {
+	isInstanceMember := func(at site) bool { return slices.Contains(at.Syntax().InstanceMembers, at.Offset) }
+	files := attempt.SourcesOf(attempt.Keep(r.Symbol.Sites, isInstanceMember))
+	if len(files) == 0 {
+		return nil
+	}
+	return attempt.Keep(r.a.CodeSites(r.Symbol.Language(), r.new), func(at site) bool {
+		return slices.Contains(files, at.Source) && isInstanceMember(at)
+	})
 }
 
 // capturesInMacros finds a local that one of the two names would meet where a macro is used.

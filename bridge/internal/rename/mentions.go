@@ -34,6 +34,10 @@ func (r *renaming) chooseMentions(policy Mentions) {
 	isUnique := review.IsDistinctive(r.old) && !slices.ContainsFunc(r.Sites(format.Other), func(at site) bool {
 		return r.chosen[at] == "" && r.spellsOld(at)
 	})
+	// A dotted path names all overloads alike.
+	overloadStays := r.Symbol.Callable && r.Symbol.Overload != "" && slices.ContainsFunc(r.Sites(format.Other), func(at site) bool {
+		return at.Has(source.Declares) && r.a.DeclAt(at).Callable && r.a.DeclAt(at).Qualified() == r.Symbol.Qualified()
+	})
 	for _, at := range attempt.Keep(r.Sites(format.Mention), r.spellsOld) {
 		if path.Ext(at.Path) == ".log" {
 			if policy == allMentions {
@@ -43,7 +47,7 @@ func (r *renaming) chooseMentions(policy Mentions) {
 		}
 		isAboutItself := r.inOwnDoc(at) && !review.IsPlainWord(at) && !refs.HasOtherQualifier(at, r.members)
 		isProse := isDocumentation(at) && !isGlued(at) && (isUnique || isAboutItself || r.isDocLink(at))
-		if policy == allMentions || at.IsWhole(r.old) && (isProse || r.namesAsCode(at)) {
+		if policy == allMentions || at.IsWhole(r.old) && (isProse || !overloadStays && r.namesAsCode(at)) {
 			r.chosen[at] = r.new
 		}
 	}

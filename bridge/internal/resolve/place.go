@@ -37,6 +37,11 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		}
 	}
 
+	// Nobody who renames the line "user = store.get()" means get.
+	if a.Editing {
+		names = preferDeclared(names)
+	}
+
 	var found []symbol.Declared
 	useOf := map[site]site{}
 	for _, at := range names {
@@ -90,6 +95,14 @@ func namesAt(s *workspace.Source, spec Spec) []site {
 		}
 	}
 	return names
+}
+
+func preferDeclared(names []site) []site {
+	declared := attempt.Keep(names, func(at site) bool { return at.Has(source.Declares) && !at.Has(source.Parameter) })
+	if len(declared) == 0 {
+		return names
+	}
+	return declared
 }
 
 // prefer keeps the declarations that pass a test, unless none does.

@@ -157,6 +157,8 @@ type List struct {
 	Span
 	// Separator must stand between two items, if it is not "".
 	Separator string
+	// Terminator may end the last item in place of a separator.
+	Terminator string
 	// Keyword is what the items leave out, since the list begins with it.
 	Keyword string
 }

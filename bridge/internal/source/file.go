@@ -43,6 +43,8 @@ type File struct {
 	QuotedNames []QuotedName
 	// Spellings are in order.
 	Spellings []Spelling
+	// InstanceMembers are the offsets of keys in several objects that a framework joins into one.
+	InstanceMembers []int
 	// LooseStatements are the starts of statements such as "[1, 2].forEach(f)", which
 	// become part of the line above unless that is sure to have ended.
 	LooseStatements []int

@@ -32,6 +32,7 @@ module.exports = createLanguageServicePlugin((ts, info) => {
     languagePlugins: [vue.languagePlugin(ts, info, options), svelte.languagePlugin(ts)],
     setup(created) {
       language = created;
+      svelte.resolveAsBundler(ts, info.languageServiceHost);
       let service = vue.withGlobalComponents(ts, info.languageService);
       service = renames.outside(service);
       service = withPlainDefinitions(ts, language, service);

@@ -87,9 +87,32 @@ function isolateShims(host) {
   }
 }
 
+/**
+ * Resolves a component's imports as a bundler does, where the project's own rules find nothing.
+ * Under NodeNext, "./cart.svelte" would otherwise not lead to cart.svelte.ts.
+ * @param {TS} ts
+ * @param {import("typescript").LanguageServiceHost} host
+ */
+function resolveAsBundler(ts, host) {
+  const resolve = host.resolveModuleNameLiterals?.bind(host);
+  if (!resolve) {
+    return;
+  }
+  host.resolveModuleNameLiterals = (names, file, reference, options, ...rest) => {
+    const found = resolve(names, file, reference, options, ...rest);
+    const lenient = { ...options, module: ts.ModuleKind.ESNext, moduleResolution: ts.ModuleResolutionKind.Bundler };
+    /** @type {(result: typeof found[number], i: number) => typeof found[number]} */
+    const retry = (result, i) => {
+      const other = result.resolvedModule ? result : ts.resolveModuleName(names[i].text, file, lenient, host);
+      return other.resolvedModule ? other : result;
+    };
+    return file.endsWith(".svelte") ? found.map(retry) : found;
+  };
+}
+
 /** @param {VirtualCode} code */
 function errorsIn(code) {
   return /** @type {Partial<SvelteCode>} */ (code).errors ?? [];
 }
 
-module.exports = { languagePlugin, isolateShims, errorsIn };
+module.exports = { languagePlugin, isolateShims, resolveAsBundler, errorsIn };

@@ -83,7 +83,8 @@ func (Language) NewNameHazard(sym lang.Symbol, newName string, _ lang.Uses) stri
 	return ""
 }
 
-// Derive knows of no names that must follow another.
-func (Language) Derive(lang.Symbol, string, lang.Use) (lang.Derived, bool) {
-	return lang.Derived{}, false
+// Derive knows the name Outer$Inner, by which a nested class is loaded.
+func (Language) Derive(sym lang.Symbol, word string, _ lang.Use) (lang.Derived, bool) {
+	isLoadedBy := sym.IsType() && strings.HasPrefix(word+"$", strings.ReplaceAll(sym.Qualified(), ".", "$")+"$")
+	return lang.Derived{Reason: "a nested class is loaded by this name", Follows: -1}, isLoadedBy
 }

@@ -39,6 +39,7 @@ func New() Language {
 		Hosts:             []string{"kotlin", "scala", "groovy", "clojure"},
 		EncoderCalls:      []string{"toJson", "fromJson", "readValue", "writeValueAsString"},
 		DottedPaths:       true,
+		ServiceFolder:     "META-INF/services",
 		ExactParser:       true,
 		DecoratorMarks:    []string{"@"},
 	})}

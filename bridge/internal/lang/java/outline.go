@@ -47,6 +47,7 @@ func (r *reader) declare(n *node, parent *source.Decl, around source.Role) *sour
 		describeField(d, n)
 	case source.EnumMember:
 		d.Positional, d.NotVirtual, d.Leaf = true, true, n.Child("body") == nil
+		d.List = &source.List{Span: n.Parent.Span, Separator: ",", Terminator: ";"}
 	default:
 		d.Bases = append(d.Bases, basesOf(n)...)
 	}

@@ -38,7 +38,7 @@ func readComponent(file string, src []byte) *source.File {
 	if err != nil {
 		return generic.Known()[path.Ext(file)].Parse(file, src)
 	}
-	facts := readTree(parsed.Tree, src, &source.File{Texts: parsed.Texts, Spellings: parsed.Spellings}, !parsed.IsTyped)
+	facts := readTree(parsed.Tree, src, &source.File{Texts: parsed.Texts, Spellings: parsed.Spellings, InstanceMembers: parsed.InstanceMembers}, !parsed.IsTyped)
 	if bytes.Contains(src, []byte("$$Props")) || bytes.Contains(src, []byte("$$props")) {
 		for _, d := range facts.Outline {
 			isProp := d.Is(source.Variable) && d.Rank == source.Named && source.WordAt(src, d.Head) == "export"

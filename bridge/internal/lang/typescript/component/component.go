@@ -33,6 +33,8 @@ type File struct {
 	// Texts are the markup, the styles and their comments. The tree has no nodes for them.
 	Texts     []source.Text
 	Spellings []source.Spelling
+	// InstanceMembers are those of [source.File.InstanceMembers].
+	InstanceMembers []int
 	// IsTyped means that a script is TypeScript.
 	IsTyped bool
 	// ScriptEnd is where the code of the last script ends, or 0.

@@ -36,6 +36,7 @@ func (p *parser) readVue() {
 	}
 	p.settleLooseNames()
 	p.findWatchers()
+	p.findInstanceMembers()
 }
 
 func (p *parser) readVueTemplate(block tag) {

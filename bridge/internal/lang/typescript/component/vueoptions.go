@@ -1,6 +1,8 @@
 package component
 
 import (
+	"cmp"
+
 	"github.com/lspbridge/lspbridge/bridge/internal/source"
 )
 
@@ -17,12 +19,36 @@ func (p *parser) option(key string) []*node {
 			options = options.Child("arguments").Item()
 		}
 		for _, entry := range options.Items() {
-			if value := entry.Child("value"); entry.Child("key").Text(p.src) == key && value.Is("object") {
+			if value := valueOf(entry); keyOf(entry).Text(p.src) == key && value.Is("object") {
 				return value.Items()
 			}
 		}
 	}
 	return nil
+}
+
+func keyOf(entry *node) *node { return cmp.Or(entry.Child("key"), entry.Child("name"), entry) }
+
+// valueOf gives, for a function such as data(), what it returns at its end. It may return nil.
+func valueOf(entry *node) *node {
+	value := cmp.Or(entry.Child("value"), entry)
+	value = cmp.Or(value.Child("body"), value)
+	if value.Is("statement_block") {
+		value = value.Find("return_statement").Item()
+	}
+	if value.Is("parenthesized_expression") {
+		value = value.Item()
+	}
+	return value
+}
+
+// findInstanceMembers lists the keys that all become members of the component's instance.
+func (p *parser) findInstanceMembers() {
+	for _, key := range []string{"props", "data", "computed", "methods", "inject", "setup"} {
+		for _, entry := range p.option(key) {
+			p.InstanceMembers = append(p.InstanceMembers, keyOf(entry).Start)
+		}
+	}
 }
 
 // register takes each shorthand of "components: { UserCard }" or "directives" for its
