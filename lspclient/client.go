@@ -55,6 +55,8 @@ type Client struct {
 	owned    sync.WaitGroup
 	watchdog watchdog
 	ready    gate
+	// turn is full while a request is under way, if the server takes one at a time.
+	turn chan struct{}
 
 	documents documents
 	pushed    pushedDiagnostics
@@ -68,7 +70,7 @@ type Client struct {
 func Start(ctx context.Context, launch *profile.Launch, opts Options) (*Client, error) {
 	c := &Client{launch: launch, dialect: launch.Profile.Dialect, exited: make(chan struct{})}
 	c.life, c.fail = context.WithCancelCause(context.Background())
-	c.pushed.turn = make(chan struct{}, 1)
+	c.pushed.turn, c.turn = make(chan struct{}, 1), make(chan struct{}, 1)
 	c.ready.set(launch.Profile.ReadyLog == nil && !launch.Profile.ReportsStatus)
 	if err := c.spawn(opts); err != nil {
 		c.fail(err)
@@ -201,7 +203,7 @@ func (c *Client) request(ctx context.Context, method string, params, result any)
 		if err := c.Ready(ctx); err != nil {
 			return err
 		}
-		err := c.call(ctx, method, params, result)
+		err := c.callInTurn(ctx, method, params, result)
 		refusal, ok := errors.AsType[*jsonrpc2.Error](err)
 		if !ok {
 			return err
@@ -219,6 +221,18 @@ func (c *Client) request(ctx context.Context, method string, params, result any)
 			return fmt.Errorf("%s: %w", c.launch.Profile.Name, err)
 		}
 	}
+}
+
+func (c *Client) callInTurn(ctx context.Context, method string, params, result any) error {
+	if c.launch.Profile.OneRequestAtATime {
+		select {
+		case c.turn <- struct{}{}:
+			defer func() { <-c.turn }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return c.call(ctx, method, params, result)
 }
 
 func (c *Client) call(ctx context.Context, method string, params, result any) error {

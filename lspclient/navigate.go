@@ -124,21 +124,6 @@ func (c *Client) position(doc Document, offset int) *protocol.TextDocumentPositi
 
 // locations flattens the result union.
 func (c *Client) locations(ctx context.Context, method string, params any) ([]Location, error) {
-	const attempts = 5
-	isLost := func(l Location) bool {
-		_, isClass := c.classes.uris.Load(l.Path)
-		lacksAnEnd := l.Range.Start == text.Position{} || l.Range.End == text.Position{}
-		return c.launch.Profile.LosesRanges && !isClass && lacksAnEnd
-	}
-	for attempt := 1; ; attempt++ {
-		found, err := c.locationsOnce(ctx, method, params)
-		if attempt == attempts || !slices.ContainsFunc(found, isLost) {
-			return slices.DeleteFunc(found, isLost), err
-		}
-	}
-}
-
-func (c *Client) locationsOnce(ctx context.Context, method string, params any) ([]Location, error) {
 	var result protocol.DefinitionResult
 	if err := c.request(ctx, method, params, &result); err != nil {
 		return nil, err

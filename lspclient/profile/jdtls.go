@@ -31,11 +31,11 @@ func jdtls() *Profile {
 		OnChange: NudgeByReading,
 		// At the very start of the f in "T::f", it finds the interface that f is passed as.
 		AsksInsideNames: true,
-		// jdtls 1.57 does so now and then, when several requests are under way.
-		LosesRanges: true,
-		Diagnostics: JavaCommand,
-		find:        findJdtls,
-		configure:   configureJdtls,
+		// With several under way, jdtls 1.57 now and then gives no location, or one with no range.
+		OneRequestAtATime: true,
+		Diagnostics:       JavaCommand,
+		find:              findJdtls,
+		configure:         configureJdtls,
 	}
 }
 

@@ -57,8 +57,8 @@ type Profile struct {
 	GuessesDefinitions bool
 	// AsksInsideNames means that a request must point past the first letter of a name.
 	AsksInsideNames bool
-	// LosesRanges means that a location may come with an empty range by mistake, and is right when asked for again.
-	LosesRanges bool
+	// OneRequestAtATime means that a request is sent only once the last has been answered.
+	OneRequestAtATime bool
 	// ChecksInPlace means that even the syntax of a file can be checked only in its project.
 	ChecksInPlace bool
 	// MaxOpenDocuments is how many stay open between questions, if that is fewer than usual.
