@@ -254,3 +254,20 @@ func TestServerThatCannotRecoverFromACancellationIsDown(t *testing.T) {
 	c := startFake(t, lsptest.Script{FailOn: references, Failure: "this._token.cancel is not a function"}, 0)
 	wantDown(t, ask(t.Context(), c), "can no longer search for references")
 }
+
+// The fake answers neither of two requests until it has both.
+func TestOneRequestAtATime(t *testing.T) {
+	t.Parallel()
+	launch, _ := fakeLaunch(t, lsptest.Script{})
+	launch.Profile.OneRequestAtATime = true
+	c := start(t, launch, shortStall)
+	failures := make(chan error)
+	for range 2 {
+		go func() {
+			_, err := c.Raw(t.Context(), lsptest.Await, fmt.Appendf(nil, "[%[1]q, %[1]q]", lsptest.Await))
+			failures <- err
+		}()
+	}
+	wantDown(t, <-failures, "gave no answer")
+	wantDown(t, <-failures, "gave no answer")
+}
