@@ -78,10 +78,17 @@ func (b block) separator() string {
 	return ""
 }
 
-// endsList is true of the last constant of a Java enum that has members too.
+// endsList is true of the last constant of a Java enum, if a semicolon follows it.
 func (b block) endsList() bool {
 	list := b.decl.List
 	return list != nil && list.Terminator != "" && b.separator() == list.Terminator
+}
+
+// takesAsItem reports whether a fragment would parse as an item before this one.
+func (b block) takesAsItem(f fragment) bool {
+	item := f.endedBy(b.decl.List.Separator).text + "\n"
+	trial := slices.Concat(b.Bytes()[:b.doc], []byte(item), b.Bytes()[b.doc:])
+	return len(b.Language.Parse(b.Path, trial).Errors) <= len(b.Syntax().Errors)
 }
 
 // render writes a fragment as an item beside this block.
@@ -101,6 +108,9 @@ func (b block) insertion(action Action, f fragment) splice {
 	gap := b.gapTo(f)
 	if action == InsertBefore {
 		return splice{edits: []text.Edit{{Start: b.doc, End: b.doc, Text: b.render(f, needed) + gap}}}
+	}
+	if b.endsList() && !b.takesAsItem(f) {
+		return splice{edits: []text.Edit{{Start: b.end, End: b.end, Text: b.newline() + b.newline() + b.render(f, "")}}}
 	}
 	var edits []text.Edit
 	if b.separator() != needed { // The block was the last item.

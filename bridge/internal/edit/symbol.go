@@ -177,7 +177,7 @@ func obstacle(sym *symbol.Symbol, blocks []block, action Action) string {
 		return sym.Qualified() + " shares its lines with other code; edit it as text"
 	case action == Delete && slices.ContainsFunc(blocks, block.declaresAnother):
 		return "the statement of " + sym.Qualified() + " declares another name too; edit it as text"
-	case action == Delete && blocks[0].endsList():
+	case action == Delete && blocks[0].endsList() && blocks[0].isFollowed():
 		return "the line of " + sym.Qualified() + " also ends its list; edit it as text"
 	case action == Delete && blocks[0].renumbers():
 		return "deleting " + sym.Qualified() + " would change the values of the constants after it; edit it as text"
@@ -191,7 +191,10 @@ func (b block) declaresAnother() bool {
 }
 
 // renumbers reports whether a constant follows that takes its value from its position.
-func (b block) renumbers() bool {
+func (b block) renumbers() bool { return b.decl.Positional && b.isFollowed() }
+
+// isFollowed is false if the block's list ends after it.
+func (b block) isFollowed() bool {
 	next := b.Syntax().NextCode(b.Bytes(), b.end)
-	return b.decl.Positional && next < len(b.Bytes()) && b.Bytes()[next] != '}'
+	return next < len(b.Bytes()) && b.Bytes()[next] != '}' && b.Bytes()[next] != ';'
 }

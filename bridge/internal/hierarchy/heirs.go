@@ -7,15 +7,32 @@ import (
 	"github.com/lspbridge/lspbridge/bridge/internal/symbol"
 )
 
+// Inherited returns the members of a name that a class has, itself or from its ancestors.
+func Inherited(a *attempt.Attempt, class attempt.Site, name string) []attempt.Site {
+	return attempt.Keep(MembersOf(a, LookupOrder(a, class), name), func(member site) bool {
+		d := a.DeclAt(member)
+		isOwn := member.Moved(d.Parent.At) == class
+		return isOwn || !d.FileOnly && (!d.PackageOnly || member.Syntax().Package == class.Syntax().Package)
+	})
+}
+
 // BesideInHeirs returns the members of a name that the heirs of a class get from their other bases.
 func BesideInHeirs(a *attempt.Attempt, class attempt.Site, name string) []attempt.Site {
-	own, below := LookupOrder(a, class), PossibleDescendants(a, class)
-	var others []site
-	for _, heir := range attempt.Keep(below, func(heir site) bool { return mayHaveSeveralBases(a, heir) }) {
-		others = append(others, Ancestors(a, heir)...)
+	var found []site
+	for _, heir := range PossibleDescendants(a, class) {
+		found = append(found, besideIn(a, heir, class, name)...)
 	}
-	others = attempt.Keep(attempt.Unique(others), func(other site) bool { return !slices.Contains(own, other) && !slices.Contains(below, other) })
-	return MembersOf(a, others, name)
+	return attempt.Unique(found)
+}
+
+func besideIn(a *attempt.Attempt, heir, class site, name string) []site {
+	if !mayHaveSeveralBases(a, heir) {
+		return nil
+	}
+	return attempt.Keep(Inherited(a, heir, name), func(member site) bool {
+		owner := member.Moved(a.DeclAt(member).Parent.At)
+		return !slices.Contains(LookupOrder(a, class), owner) && !slices.Contains(PossibleDescendants(a, class), owner)
+	})
 }
 
 // ImplementedForHeirs returns the methods of libraries that a method implements only in an
@@ -24,7 +41,13 @@ func ImplementedForHeirs(a *attempt.Attempt, method *symbol.Symbol) []attempt.Si
 	if !method.Traits().MembersInScope || !method.Parent.IsType() || method.NotVirtual {
 		return nil
 	}
-	return attempt.Keep(BesideInHeirs(a, method.Site.Moved(method.Parent.At), method.Name), func(other site) bool {
-		return other.Ignored && mayMeet(a, method.Site, other)
-	})
+	class := method.Site.Moved(method.Parent.At)
+	var found []site
+	for _, heir := range PossibleDescendants(a, class) {
+		found = append(found, attempt.Keep(besideIn(a, heir, class, method.Name), func(required site) bool {
+			implements := func(own site) bool { return overrides(a, own, required) }
+			return required.Ignored && mayMeet(a, method.Site, required) && !slices.ContainsFunc(MembersOf(a, []site{heir}, method.Name), implements)
+		})...)
+	}
+	return found
 }

@@ -36,11 +36,7 @@ func (r *renaming) hiddenByInherited() []site {
 	for _, at := range attempt.Keep(r.certain(), isBareUse) {
 		classes = append(classes, attempt.Keep(classesAround(r.a, at), func(class site) bool { return !holds(r.a, class, r.Symbol.Site) })...)
 	}
-	return slices.Concat(attempt.Map(attempt.Unique(classes), func(class site) []site {
-		return attempt.Keep(hierarchy.MembersOf(r.a, hierarchy.LookupOrder(r.a, class), r.new), func(member site) bool {
-			return !r.a.DeclAt(member).FileOnly || holds(r.a, class, member)
-		})
-	})...)
+	return slices.Concat(attempt.Map(attempt.Unique(classes), func(class site) []site { return hierarchy.Inherited(r.a, class, r.new) })...)
 }
 
 // hidesInHeirs finds what a member would hide or override in the heirs of its class.

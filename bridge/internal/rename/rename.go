@@ -73,6 +73,7 @@ func Answer(a *attempt.Attempt, spec resolve.Spec, newName string, options Optio
 	}
 	answer := edit.NewAnswer(format.Rename, spec.Text)
 	r := &renaming{a: a, options: options, new: strings.TrimSpace(newName), proposed: map[site]string{}, chosen: map[site]string{}}
+	spec.MayMeanLocal = true // Nobody who renames the line "user = store.get()" means get.
 	symbols, err := resolve.ForEdit(a, spec)
 	if err != nil {
 		return nil, err

@@ -37,9 +37,8 @@ func atPlace(a *attempt.Attempt, spec Spec) ([]*symbol.Symbol, error) {
 		}
 	}
 
-	// Nobody who renames the line "user = store.get()" means get.
-	if a.Editing {
-		names = preferDeclared(names)
+	if spec.MayMeanLocal {
+		names = preferVariables(a, names)
 	}
 
 	var found []symbol.Declared
@@ -97,8 +96,10 @@ func namesAt(s *workspace.Source, spec Spec) []site {
 	return names
 }
 
-func preferDeclared(names []site) []site {
-	declared := attempt.Keep(names, func(at site) bool { return at.Has(source.Declares) && !at.Has(source.Parameter) })
+func preferVariables(a *attempt.Attempt, names []site) []site {
+	declared := attempt.Keep(names, func(at site) bool {
+		return at.Has(source.Declares) && !at.Has(source.Parameter) && a.DeclAt(at).Is(source.Variable, source.Constant)
+	})
 	if len(declared) == 0 {
 		return names
 	}

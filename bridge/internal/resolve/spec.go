@@ -36,6 +36,8 @@ type Spec struct {
 	IsPath bool
 	// servedOnly leaves out the files of languages that have no server.
 	servedOnly bool
+	// MayMeanLocal has a line stand for a local variable that it declares, before what it calls.
+	MayMeanLocal bool
 }
 
 // These read what a person types, not source code.

@@ -101,6 +101,8 @@ type Decl struct {
 	Constructs bool
 	// Implicit is a member that the language calls without naming it.
 	Implicit bool
+	// PackageOnly is a member that no class of another package inherits.
+	PackageOnly bool
 	// HasAccessor is a field that is also a method of its name.
 	HasAccessor bool
 	// Distinct is a symbol of its own even beside another of its qualified name.

@@ -37,6 +37,7 @@ func (r *reader) declare(n *node, parent *source.Decl, around source.Role) *sour
 		return nil
 	}
 	d.SetParent(parent)
+	d.PackageOnly = d.PackageOnly && parent.Is(source.Class)
 	if around.Has(source.InFunction) {
 		d.Rank = source.Local
 	}
@@ -68,6 +69,7 @@ func (r *reader) named(name, whole *node, kind source.Kind) *source.Decl {
 	d.Static = modifiers.Find("static") != nil
 	d.Abstract = modifiers.Find("abstract") != nil
 	d.FileOnly = modifiers.Find("private") != nil
+	d.PackageOnly = modifiers.Find("public", "protected") == nil
 	d.Foreign = modifiers.Find("native") != nil
 	for _, annotation := range modifiers.Items() {
 		d.Decorators = append(d.Decorators, annotation.Child("name").Text(r.src))
@@ -133,7 +135,7 @@ func describeField(d *source.Decl, n *node) {
 	if n.Is("formal_parameter") {
 		// A record's component is also its accessor, which may implement a method.
 		d.Overload, d.NotVirtual, d.Shared = noParameters, false, true
-		d.HasAccessor = true
+		d.HasAccessor, d.PackageOnly = true, false
 		return
 	}
 	d.Shared = n.Parent.Child("declarator") != n.Parent.Last()

@@ -39,8 +39,14 @@ func (Language) ImplicitUse(sym lang.Symbol) lang.ImplicitUse {
 	return lang.ImplicitUse{}
 }
 
-// NewNameHazard knows of none beyond [Language.ImplicitUse].
-func (Language) NewNameHazard(lang.Symbol, string, lang.Uses) string { return "" }
+// NewNameHazard covers a prop that no attribute spells, as when a parent passes a whole object.
+func (Language) NewNameHazard(sym lang.Symbol, newName string, _ lang.Uses) string {
+	mayBeProp := (sym.IsMember() || sym.Is(source.Property)) && (sym.Owner == "" || strings.Contains(sym.Owner, "Props"))
+	if mayBeProp && component.IsBuiltInAttribute(sym.Path, newName) {
+		return "if it is a prop, the framework keeps an attribute of the new name for itself"
+	}
+	return ""
+}
 
 // Derive knows of no such names.
 func (Language) Derive(lang.Symbol, string, lang.Use) (lang.Derived, bool) {
