@@ -22,7 +22,7 @@ func TestOutline(t *testing.T) {
 1-1 field R.a shared
 2-2 constructor R.R constructs
 4-6 enum E
-5-5 enum member E.X positional
+5-5 enum member E.X listed positional
 5-5 class E.X.new E <E local shared
 5-5 method E.X.new E.f local`},
 	})
