@@ -201,7 +201,7 @@ func (c *Client) awaitDiagnostics(ctx context.Context, doc Document) ([]Diagnost
 	}
 	// Unlike a wait for a push, a request lets the watchdog tell a hung server from a slow one.
 	if c.launch.Profile.ReparsesOnlyOpened {
-		if err := c.request(ctx, protocol.MethodTextDocumentDocumentSymbol, object{"textDocument": c.identifier(doc.Path)}, nil); err != nil {
+		if err := c.requestParse(ctx, doc.Path); err != nil {
 			return nil, err
 		}
 	}

@@ -145,8 +145,13 @@ func (c *Client) closeLocked(path string) error {
 func (c *Client) awaitParse(path string) {
 	if _, isParsed := c.documents.parsed.LoadAndDelete(c.documents.open[path].version); !isParsed {
 		// Only the wait matters. The watchdog ends it if the server hangs.
-		_ = c.request(c.life, protocol.MethodTextDocumentDocumentSymbol, object{"textDocument": c.identifier(path)}, nil)
+		_ = c.requestParse(c.life, path)
 	}
+}
+
+// requestParse asks for an outline, which clangd gives only once it has parsed the file.
+func (c *Client) requestParse(ctx context.Context, path string) error {
+	return c.request(ctx, protocol.MethodTextDocumentDocumentSymbol, object{"textDocument": c.identifier(path)}, nil)
 }
 
 // notePush records that a version of a document has been parsed.

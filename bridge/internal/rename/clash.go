@@ -85,7 +85,7 @@ func isInScopeLookup(at site) bool {
 
 // isBareInTemplate is true of a name that a component looks up among its variables and its members alike.
 func isBareInTemplate(at site) bool {
-	return lang.HasTemplate(at.Language, at.Path) && isInScopeLookup(at) && !at.Has(source.Declares|source.Shorthand|source.Imported)
+	return lang.HasTemplate(at.Language, at.Path) && isBareUse(at) && !at.Has(source.Shorthand)
 }
 
 // rivalsOnInstance finds a key of another option of a component, which would become the same member.
