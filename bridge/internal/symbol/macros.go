@@ -17,9 +17,12 @@ func MacroAround(at attempt.Site) (attempt.Site, bool) {
 // LandsNear reports whether a name in the body of a macro is pasted into the function
 // of a local, where it would mean that local if the two were spelled alike.
 func LandsNear(a *attempt.Attempt, at attempt.Site, local *Symbol) bool {
+	if !at.Traits().TextualMacros || local.Rank != source.Local {
+		return false
+	}
 	isFree := at.Syntax().IsIn(source.MacroBody, at.Offset) && !at.Has(source.Member|source.Parameter|source.OnlyType)
 	macro, isInMacro := MacroAround(at)
-	if !at.Traits().TextualMacros || !isFree || !isInMacro || local.Rank != source.Local {
+	if !isFree || !isInMacro {
 		return false
 	}
 	function := local.Site.Syntax().Outline.Around(local.Site.Offset, func(d *source.Decl) bool { return d.Callable || d.Is(source.Test) })
